@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { readEnvironmentConf } from './environment-conf.ts';
+import type { Files } from './files.ts';
+import { MemoizingFiles } from './memo.ts';
+
+/** The Puppet settings that change a compile. */
+export interface Settings {
+  readonly strict: 'off' | 'warning' | 'error';
+  readonly strictVariables: boolean;
+  /** The path of the global layer's `hiera.yaml`. */
+  readonly hieraConfig: string | undefined;
+}
+
+export const DEFAULT_SETTINGS: Settings = { strict: 'error', strictVariables: true, hieraConfig: undefined };
+
+export interface EnvironmentOptions {
+  readonly files: Files;
+  readonly directory: string;
+  /** The directory's last segment, unless given. */
+  readonly name?: string;
+  readonly basemodulepath?: readonly string[];
+  readonly settings?: Partial<Settings>;
+  /** A manifest to use in place of the main one. */
+  readonly code?: string;
+}
+
+export interface Module {
+  readonly name: string;
+  readonly path: string;
+}
+
+const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
+
+/** One environment of one code version. It never changes, and any number of compiles share it. */
+export class Environment {
+  readonly files: MemoizingFiles;
+  readonly directory: string;
+  readonly name: string;
+  readonly settings: Settings;
+  readonly code: string | undefined;
+  readonly basemodulepath: readonly string[];
+  readonly modulepath: readonly string[];
+  /** The main manifest: a file or a folder, which need not exist. */
+  readonly manifest: string;
+  readonly configVersion: string | undefined;
+  private moduleIndex: Map<string, Module> | undefined;
+  private readonly services = new Map<unknown, unknown>();
+
+  constructor(options: EnvironmentOptions) {
+    this.files = new MemoizingFiles(options.files);
+    this.directory = options.directory;
+    this.name = options.name ?? posix.basename(options.directory);
+    this.settings = { ...DEFAULT_SETTINGS, ...options.settings };
+    this.code = options.code;
+    this.basemodulepath = options.basemodulepath ?? [];
+    const conf = readEnvironmentConf(this.files, this.directory, this.name, this.basemodulepath);
+    this.modulepath = conf.modulepath;
+    this.manifest = conf.manifest;
+    this.configVersion = conf.configVersion;
+  }
+
+  /** In the order of the module path; the first module of a name hides the others. */
+  get modules(): ReadonlyMap<string, Module> {
+    if (!this.moduleIndex) {
+      const modules = new Map<string, Module>();
+      for (const folder of this.modulepath) {
+        for (const name of this.files.list(folder) ?? []) {
+          const path = `${folder}/${name}`;
+          if (MODULE_NAME.test(name) && !modules.has(name) && this.files.kind(path) === 'directory') {
+            modules.set(name, { name, path });
+          }
+        }
+      }
+      this.moduleIndex = modules;
+    }
+    return this.moduleIndex;
+  }
+
+  /** The environment's one instance of a class, for caches that live as long as it does. They hold no node's data. */
+  service<T>(Service: new (environment: Environment) => T): T {
+    let service = this.services.get(Service) as T | undefined;
+    if (service === undefined) this.services.set(Service, (service = new Service(this)));
+    return service;
+  }
+}

@@ -1,0 +1,19 @@
+import { isUtf8 } from 'node:buffer';
+import { PuppetError } from '../errors.ts';
+import { Source } from '../syntax/source.ts';
+import type { Files } from './files.ts';
+
+const decoder = new TextDecoder();
+
+/** A manifest, template or data file: UTF-8, less any byte order mark. */
+export function decodeSource(path: string, bytes: Uint8Array): Source {
+  const source = new Source(path, decoder.decode(bytes));
+  if (isUtf8(bytes)) return source;
+  const offset = source.text.indexOf('\uFFFD');
+  throw new PuppetError('The file is not valid UTF-8; save it in that encoding', { source, offset });
+}
+
+export function readSource(files: Files, path: string): Source | undefined {
+  const bytes = files.read(path);
+  return bytes && decodeSource(path, bytes);
+}

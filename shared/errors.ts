@@ -1,0 +1,38 @@
+import { formatLocation, type Location } from './syntax/source.ts';
+
+/**
+ * A fault in the user's code or data. Thrown without a location, it gets that of the expression being evaluated.
+ * Any other exception is a fault of ours.
+ */
+export class PuppetError extends Error {
+  location: Location | undefined;
+  /** The calls that led here, innermost first. */
+  readonly callers: Location[] = [];
+
+  constructor(
+    readonly detail: string,
+    location?: Location,
+  ) {
+    super(location ? `${detail} ${formatLocation(location)}` : detail);
+    this.location = location;
+  }
+
+  /** Sets the location, unless the error has a more exact one already. */
+  at(location: Location): this {
+    if (!this.location) {
+      this.location = location;
+      this.message = `${this.message} ${formatLocation(location)}`;
+    }
+    return this;
+  }
+
+  /** Notes a call that the error passed through. */
+  calledFrom(location: Location): this {
+    if (!this.location) return this.at(location);
+    if (location !== (this.callers.at(-1) ?? this.location)) this.callers.push(location);
+    return this;
+  }
+}
+
+/** Code that Puppet may well accept, but that this compiler cannot run. Never rescued into a different catalog. */
+export class UnsupportedError extends PuppetError {}
