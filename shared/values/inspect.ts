@@ -1,0 +1,102 @@
+import { isBinaryString } from './bytes.ts';
+import { Hash } from './hash.ts';
+import { Regexp } from './regexp.ts';
+import { Sensitive } from './sensitive.ts';
+import { formatFloat } from './stringify.ts';
+import { DEFAULT, Float, RichValue, isArray, type Value } from './value.ts';
+
+const NEEDS_ESCAPE = /["\\\p{Cc}\p{Cs}\p{Cn}\u2028\u2029]|#(?=[{$@])/gu;
+const ESCAPES = new Map(
+  Object.entries({
+    '"': '\\"',
+    '\\': '\\\\',
+    '#': '\\#',
+    '\n': '\\n',
+    '\r': '\\r',
+    '\t': '\\t',
+    '\f': '\\f',
+    '\v': '\\v',
+    '\b': '\\b',
+    '\x07': '\\a',
+    '\x1b': '\\e',
+    '\x7f': '\\x7F',
+  }),
+);
+
+const hex = (code: number, digits: number): string => code.toString(16).toUpperCase().padStart(digits, '0');
+
+function escape(character: string, binary: boolean): string {
+  const named = ESCAPES.get(character);
+  if (named !== undefined) return named;
+  const code = character.codePointAt(0) ?? 0;
+  if (binary || (code >= 0xd800 && code <= 0xdfff)) return `\\x${hex(code & 0xff, 2)}`;
+  return code > 0xffff ? `\\u{${hex(code, 1)}}` : `\\u${hex(code, 4)}`;
+}
+
+/** Ruby's `String#inspect`. In the binary encoding, control characters are written as bytes. */
+export function inspectString(text: string, binary = isBinaryString(text)): string {
+  return `"${text.replace(NEEDS_ESCAPE, (character) => escape(character, binary))}"`;
+}
+
+/** A regular expression's source as it stands between slashes. */
+function escapeRegexp(source: string): string {
+  // eslint-disable-next-line no-control-regex
+  return source.replace(/\\[^]|[/\x00-\x08\x0e-\x1f\x7f]/g, (found) => {
+    if (found.length > 1) return found;
+    return found === '/' ? '\\/' : `\\x${hex(found.charCodeAt(0), 2)}`;
+  });
+}
+
+/** Whether a group's parenthesis closes within `source`, which follows its opening. */
+function closesGroup(source: string): boolean {
+  let depth = 0;
+  for (const [token] of source.matchAll(/\\[^]|\[\^?\]?(?:\\[^]|[^\]\\])*\]|[()]/g)) {
+    if (token === '(') depth++;
+    else if (token === ')' && --depth < 0) return true;
+  }
+  return false;
+}
+
+/** Ruby's `Regexp#to_s`, which folds leading flags, and a group around the whole, into its own group. */
+function regexpToString(source: string): string {
+  const flags = new Set<string>();
+  let rest = source;
+  for (let match; (match = /^\(\?([mix]*)(?:-([mix]*))?([:)])/.exec(rest));) {
+    const [opening, on = '', off = '', end] = match;
+    for (const flag of on) flags.add(flag);
+    for (const flag of off) flags.delete(flag);
+    rest = rest.slice(opening.length);
+    if (end === ')') continue;
+    if (!rest.endsWith(')') || closesGroup(rest.slice(0, -1))) return `(?-mix:${escapeRegexp(source)})`;
+    rest = rest.slice(0, -1);
+    break;
+  }
+  if (rest !== source && /^\(\?./s.test(rest) && !source.endsWith(`:${rest})`))
+    return `(?-mix:${escapeRegexp(source)})`;
+  const [on, off] = [true, false].map((wanted) => [...'mix'].filter((flag) => flags.has(flag) === wanted).join(''));
+  return `(?${on}${off ? `-${off}` : ''}:${escapeRegexp(rest)})`;
+}
+
+/** Ruby's `inspect`. Where that would show an object's address, this gives the value's text. */
+export function inspect(value: Value): string {
+  if (typeof value === 'string') return inspectString(value);
+  if (value === null) return 'nil';
+  if (typeof value !== 'object') return String(value);
+  if (value instanceof Float) return formatFloat(value.value);
+  if (isArray(value)) return `[${value.map(inspect).join(', ')}]`;
+  if (value instanceof Hash) {
+    return `{${Array.from(value, ([key, item]) => `${inspect(key)}=>${inspect(item)}`).join(', ')}}`;
+  }
+  if (value === DEFAULT) return ':default';
+  if (value instanceof Regexp) return `/${escapeRegexp(value.source)}/`;
+  if (value instanceof Sensitive) return `#<${value.toString()}>`;
+  return value.toString();
+}
+
+/** Ruby's `to_s`. */
+export function rubyToString(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (value === null) return '';
+  if (value instanceof Regexp) return regexpToString(value.source);
+  return value instanceof RichValue ? value.toString() : inspect(value);
+}
