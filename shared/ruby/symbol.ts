@@ -1,0 +1,23 @@
+import { RichValue } from '../values/value.ts';
+
+/** A Ruby symbol. Puppet code cannot make one, but Ruby can leave one in an array or a hash. */
+export class RubySymbol extends RichValue {
+  private readonly key: string;
+
+  private constructor(readonly name: string) {
+    super();
+    this.key = `symbol:${name}`;
+  }
+
+  static of(name: string): RubySymbol {
+    return new RubySymbol(name);
+  }
+
+  toString(): string {
+    return this.name;
+  }
+
+  override hashKey(): string {
+    return this.key;
+  }
+}
