@@ -12,7 +12,8 @@ export class Random {
     const key: number[] = [];
     for (let rest = seed < 0n ? -seed : seed; rest > 0n; rest >>= 32n) key.push(Number(rest & 0xffffffffn));
     if (key.length <= 1) this.fill(key[0] ?? 0);
-    else this.mix(key);
+    // Ruby takes a top word of 1 for a guard of leading zeros, and drops it.
+    else this.mix(key.at(-1) === 1 ? key.slice(0, -1) : key);
   }
 
   /** `rand(limit)`: from 0 up to, but without, a positive limit. */
