@@ -1,0 +1,124 @@
+import { PuppetError } from '../errors.ts';
+import type { CallSite, Lambda } from '../evaluation/context.ts';
+import { bytesToString } from '../values/bytes.ts';
+import { Hash } from '../values/hash.ts';
+import { PuppetIterator } from '../values/iterator.ts';
+import { RichValue, type Value } from '../values/value.ts';
+
+/** Thrown by `not_found`. Not an Error, since a stack trace would cost more than the lookup. */
+export class NoSuchKey {}
+
+let caches = 0;
+
+/** What a backend keeps for one location of one level, until the compile ends. */
+export class BackendCache extends Hash {
+  readonly id = ++caches;
+}
+
+/** What `cached_file_data` has read, for every backend of a compile. */
+class FileDataCache {
+  readonly byPath = new Map<string, Value>();
+}
+
+class Entries extends PuppetIterator {
+  constructor(private readonly hash: Hash) {
+    super();
+  }
+
+  [Symbol.iterator](): Iterator<Value> {
+    return this.hash[Symbol.iterator]();
+  }
+
+  toString(): string {
+    return 'Iterator-Value';
+  }
+}
+
+const ARGUMENT_COUNTS = new Map(
+  Object.entries({
+    environment_name: 0,
+    module_name: 0,
+    not_found: 0,
+    explain: 0,
+    interpolate: 1,
+    cache: 2,
+    cache_all: 1,
+    cache_has_key: 1,
+    cached_value: 1,
+    cached_entries: 0,
+    cached_file_data: 1,
+  }),
+);
+
+/** `Puppet::LookupContext`: the last argument of every backend. */
+export class LookupContext extends RichValue {
+  constructor(
+    readonly moduleName: string | undefined,
+    readonly cache: BackendCache,
+    readonly interpolate: (value: Value) => Value,
+  ) {
+    super();
+  }
+
+  /** The same for contexts that share a cache. */
+  get cacheId(): number {
+    return this.cache.id;
+  }
+
+  toString(): string {
+    return `Puppet::LookupContext({'module_name' => ${this.moduleName === undefined ? 'undef' : `'${this.moduleName}'`}})`;
+  }
+
+  /** `undefined` if there is no such member. */
+  member(name: string, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
+    const count = ARGUMENT_COUNTS.get(name);
+    if (count === undefined) return undefined;
+    if (args.length !== count) {
+      throw new PuppetError(`'${name}' expects ${count} argument${count === 1 ? '' : 's'}, got ${args.length}`);
+    }
+    const [first = null, second = null] = args;
+    switch (name) {
+      case 'environment_name':
+        return site.scope.context.environment.name;
+      case 'module_name':
+        return this.moduleName ?? null;
+      case 'not_found':
+        throw new NoSuchKey();
+      case 'interpolate':
+        return this.interpolate(first);
+      case 'cache':
+        this.cache.set(first, second);
+        return second;
+      case 'cache_all':
+        if (!(first instanceof Hash)) throw new PuppetError("'cache_all' expects a Hash");
+        first.forEach((value, key) => this.cache.set(key, value));
+        return null;
+      case 'cache_has_key':
+        return this.cache.has(first);
+      case 'cached_value':
+        return this.cache.get(first) ?? null;
+      case 'cached_entries':
+        if (!lambda) return new Entries(this.cache);
+        for (const entry of this.cache) lambda.call(lambda.parameterCount === 2 ? entry : [entry]);
+        return null;
+      case 'cached_file_data':
+        return cachedFileData(first, site, lambda);
+      default:
+        // The lambda of `explain` runs only when a lookup is being explained.
+        return null;
+    }
+  }
+}
+
+function cachedFileData(path: Value, { scope: { context } }: CallSite, lambda: Lambda | undefined): Value {
+  if (typeof path !== 'string') throw new PuppetError("'cached_file_data' expects a path");
+  const { byPath } = context.service(FileDataCache);
+  let data = byPath.get(path);
+  if (data === undefined) {
+    const bytes = path.startsWith('/') ? context.environment.files.read(path) : undefined;
+    if (!bytes) throw new PuppetError(`'cached_file_data' found no file at ${path}`);
+    const content = bytesToString(bytes);
+    byPath.set(path, (data = lambda ? lambda.call([content]) : content));
+  }
+  return data;
+}
