@@ -19,7 +19,6 @@ const ESCAPES = new Map(
     '\b': '\\b',
     '\x07': '\\a',
     '\x1b': '\\e',
-    '\x7f': '\\x7F',
   }),
 );
 
