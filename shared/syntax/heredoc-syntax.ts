@@ -1,0 +1,27 @@
+import { PuppetError } from '../errors.ts';
+import { parseEpp, parseManifest } from './parse.ts';
+import { Source, type Location } from './source.ts';
+
+const CHECKERS = new Map<string, (text: string) => unknown>([
+  ['json', (text) => JSON.parse(text)],
+  ['base64', checkBase64],
+  ['pp', (text) => parseManifest(new Source(undefined, text))],
+  ['epp', (text) => parseEpp(new Source(undefined, text))],
+]);
+
+/** Checks the text of `@(END:syntax)`. In `a+b` the last part counts, and an unknown syntax passes. */
+export function checkHeredocSyntax(text: string, syntax: string, location: Location): void {
+  try {
+    CHECKERS.get(syntax.split('+').findLast(Boolean) ?? '')?.(text);
+  } catch (error) {
+    if (!(error instanceof PuppetError || error instanceof SyntaxError)) throw error;
+    throw new PuppetError(`The heredoc's text does not have the syntax '${syntax}': ${error.message}`, location);
+  }
+}
+
+function checkBase64(text: string): void {
+  const compact = text.replace(/[\r\n\t?\p{Zs}]/gu, '');
+  if (Buffer.from(compact, 'base64').toString('base64') !== compact) {
+    throw new PuppetError('it has wrong padding, or characters that Base64 does not use');
+  }
+}
