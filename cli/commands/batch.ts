@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { compileSettings } from '../../shared/code/compile-settings.ts';
+import { requirePath } from '../../shared/code/sources.ts';
+import { readSettingsFile, settingsSchema } from '../../shared/code/settings.ts';
+import { validate } from '../../shared/input.ts';
+import { Source } from '../../shared/syntax/source.ts';
+import { classesSchema, fields, hashSchema } from '../../shared/value-schemas.ts';
+import { Hash } from '../../shared/values/hash.ts';
+import { generateJson, parseJson } from '../../shared/values/json.ts';
+import type { Value } from '../../shared/values/value.ts';
+import type { CompilerPool } from '../../shared/worker/pool.ts';
+import type { Job, JobResult } from '../../shared/worker/protocol.ts';
+
+const path = z
+  .string()
+  .min(1)
+  .transform((text) => resolve(text));
+
+const requestSchema = fields(
+  z.object({
+    environment_dir: path,
+    basemodulepath: z.array(path).nullish(),
+    certname: z.string().min(1),
+    facts: hashSchema.nullish(),
+    trusted_extensions: hashSchema.nullish(),
+    classes: classesSchema.nullish(),
+    parameters: hashSchema.nullish(),
+    server_facts: hashSchema.nullish(),
+    variables: hashSchema.nullish(),
+    code: z.string().nullish(),
+    settings: fields(settingsSchema.extend({ hiera_config: path.optional() })).nullish(),
+  }),
+);
+
+const text = (value: Value | undefined): string | undefined => (value ? generateJson(value) : undefined);
+
+function jobFor(line: Value): Job {
+  const request = validate(requestSchema, line, 'The request');
+  const directory = request.environment_dir;
+  requirePath(directory, 'folder', 'The environment');
+  const settings = { ...readSettingsFile(directory), ...request.settings };
+  return {
+    code: {
+      kind: 'disk',
+      directory,
+      basemodulepath: request.basemodulepath ?? [],
+      settings: compileSettings(settings, settings.hiera_config),
+      code: request.code ?? undefined,
+    },
+    node: {
+      certname: request.certname,
+      facts: `{"values":${text(request.facts) ?? '{}'}}`,
+      trustedExtensions: text(request.trusted_extensions),
+      classes: text(request.classes),
+      parameters: text(request.parameters),
+      serverFacts: text(request.server_facts),
+      variables: text(request.variables),
+    },
+  };
+}
+
+function reply(id: string, result: JobResult): Uint8Array | string {
+  const logs = `"logs":${JSON.stringify(result.logs)}}\n`;
+  if (result.ok) return Buffer.concat([Buffer.from(`{"id":${id},"catalog":`), result.catalog, Buffer.from(`,${logs}`)]);
+  const { message, unsupported } = result.error;
+  return `{"id":${id},"error":${JSON.stringify(message)},${unsupported ? '"unsupported":true,' : ''}${logs}`;
+}
+
+async function answer(compiler: CompilerPool, line: string): Promise<Uint8Array | string> {
+  let id = 'null';
+  try {
+    const request = parseJson(new Source(undefined, line));
+    if (request instanceof Hash) id = generateJson(request.get('id') ?? null);
+    return reply(id, await compiler.compile(jobFor(request)));
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    return reply(id, { ok: false, error: { message, unsupported: false }, logs: [] });
+  }
+}
+
+/** Splits at line feeds alone: `readline` also splits at characters that JSON allows inside a string. */
+async function* lines(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let partial = '';
+  for await (const chunk of chunks) {
+    const parts = chunk.split('\n');
+    parts[0] = partial + parts[0];
+    partial = parts.pop() ?? '';
+    yield* parts;
+  }
+  yield partial;
+}
+
+export async function batch(compiler: CompilerPool): Promise<void> {
+  for await (const line of lines(process.stdin.setEncoding('utf8'))) {
+    if (line.trim() === '') continue;
+    if (!process.stdout.write(await answer(compiler, line))) await once(process.stdout, 'drain');
+  }
+}

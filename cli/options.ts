@@ -1,0 +1,45 @@
+import { delimiter, resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_LIMITS } from '../shared/worker/pool.ts';
+
+export interface LimitOptions {
+  readonly timeLimit: number;
+  readonly memoryLimit: number;
+}
+
+export interface SharedCodeOptions {
+  readonly basemodulepath?: string[];
+  readonly hieraConfig?: string;
+}
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function pathOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((path) => resolve(path));
+}
+
+export const basemodulepath = (): Option =>
+  new Option(
+    '--basemodulepath <dirs>',
+    `folders of modules outside the environment, joined by "${delimiter}"`,
+  ).argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...text.split(delimiter).flatMap((folder) => (folder === '' ? [] : [resolve(folder)])),
+  ]);
+
+export const hieraConfig = (): Option => pathOption('--hiera-config <file>', "the global layer's hiera.yaml");
+
+export const timeLimit = (): Option =>
+  new Option('--time-limit <seconds>', 'stop a compile that takes longer')
+    .argParser(wholeNumber(1, 86_400))
+    .default(DEFAULT_LIMITS.seconds);
+
+export const memoryLimit = (): Option =>
+  new Option('--memory-limit <MB>', 'stop a compile that needs a larger heap')
+    .argParser(wholeNumber(64, 65_536))
+    .default(DEFAULT_LIMITS.heapMb);

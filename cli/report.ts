@@ -1,0 +1,32 @@
+import type { CompileFailure } from '../shared/compile.ts';
+import { PuppetError } from '../shared/errors.ts';
+import { InputError } from '../shared/input.ts';
+
+/** The message, then the line at fault with a mark under the place. */
+export function describeFailure({ message, line, column, sourceLine }: Omit<CompileFailure, 'unsupported'>): string {
+  if (line === undefined || sourceLine === undefined) return message;
+  const lead = Array.from(sourceLine)
+    .slice(0, (column ?? 1) - 1)
+    .map((character) => (character === '\t' ? character : ' '));
+  return `${message}\n\n  ${line} | ${sourceLine}\n  ${' '.repeat(String(line).length)} | ${lead.join('')}^`;
+}
+
+export function describePuppetError({ message, location }: PuppetError): string {
+  if (!location) return message;
+  const { source, offset } = location;
+  const line = source.line(offset);
+  return describeFailure({ message, line, column: source.column(offset), sourceLine: source.lineText(line) });
+}
+
+/** A stack trace is shown only for a fault of ours. */
+export function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error instanceof PuppetError) return describePuppetError(error);
+  if (error instanceof InputError || 'syscall' in error) return error.message;
+  return error.stack ?? error.message;
+}
+
+export function reportError(error: unknown): void {
+  console.error(`Error: ${describeError(error)}`);
+  process.exitCode = 1;
+}

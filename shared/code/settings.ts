@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, YAMLError } from 'yaml';
+import { z } from 'zod';
+import { InputError, validate } from '../input.ts';
+
+/** The settings that an environment can choose, under Puppet's names. */
+export const settingsSchema = z.strictObject({
+  strict: z.enum(['off', 'warning', 'error']).optional(),
+  strict_variables: z.boolean().optional(),
+});
+
+export type WrittenSettings = z.infer<typeof settingsSchema>;
+
+/** Reads `stringless.yaml` at an environment's root, if it has one. */
+export function readSettingsFile(directory: string): WrittenSettings {
+  const path = join(directory, 'stringless.yaml');
+  try {
+    return validate(settingsSchema, parse(readFileSync(path, 'utf8')) ?? {}, path);
+  } catch (error) {
+    if (error instanceof YAMLError) throw new InputError(`${path} is not valid YAML: ${error.message}`);
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+import { resolve } from './dns.ts';
+import type { Job, JobResult, Services } from './protocol.ts';
+import { Thread, type Limits } from './thread.ts';
+
+export const DEFAULT_LIMITS: Limits = { seconds: 60, heapMb: 1024 };
+
+export interface PoolOptions {
+  /** The built `worker.js`. */
+  readonly file: URL;
+  /** The most compiles that run at once; 1 unless given. */
+  readonly size?: number;
+  readonly limits?: Limits;
+  readonly services?: Partial<Services>;
+}
+
+/** Long-lived compiler threads. One starts at once, others when all are busy, and one that dies is replaced. */
+export class CompilerPool {
+  private readonly threads = new Set<Thread>();
+  /** The last one used is the first to be used again, since its caches are the warmest. */
+  private readonly idle: Thread[] = [];
+  private readonly waiting: (() => void)[] = [];
+  private vacancies: number;
+
+  constructor(private readonly options: PoolOptions) {
+    this.vacancies = options.size ?? 1;
+    this.idle.push(this.start());
+  }
+
+  /** A failed compile is a result. The promise rejects only if a service, such as storage, does. */
+  async compile(job: Job): Promise<JobResult> {
+    if (this.vacancies > 0) this.vacancies--;
+    else await new Promise<void>((admit) => this.waiting.push(admit));
+    let thread: Thread | undefined;
+    try {
+      thread = this.take();
+      return await thread.run(job);
+    } finally {
+      if (thread) this.idle.push(thread);
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.vacancies++;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.threads, (thread) => thread.stop()));
+  }
+
+  private take(): Thread {
+    for (let thread = this.idle.pop(); thread; thread = this.idle.pop()) {
+      if (thread.alive) return thread;
+      this.threads.delete(thread);
+    }
+    return this.start();
+  }
+
+  private start(): Thread {
+    const { file, limits = DEFAULT_LIMITS, services } = this.options;
+    const thread = new Thread(file, limits, { resolve, ...services });
+    this.threads.add(thread);
+    return thread;
+  }
+}

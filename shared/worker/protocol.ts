@@ -1,0 +1,68 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { Settings } from '../code/environment.ts';
+import type { CompileFailure } from '../compile.ts';
+import type { LogEntry, Outside } from '../evaluation/context.ts';
+
+export interface DiskCode {
+  readonly kind: 'disk';
+  readonly directory: string;
+  readonly basemodulepath: readonly string[];
+  readonly settings: Partial<Settings>;
+  /** A manifest to use in place of the main one. */
+  readonly code?: string;
+}
+
+export interface DeployedCode {
+  readonly kind: 'deployed';
+  readonly environment: string;
+  readonly codeId: string;
+}
+
+/** A classified node with each part as JSON text, which crosses to a thread faster than values and loses no type. */
+export interface NodeText {
+  readonly certname: string;
+  /** As an agent sends them: the facts themselves are under `values`. */
+  readonly facts: string;
+  readonly trustedExtensions?: string;
+  readonly classes?: string;
+  readonly parameters?: string;
+  readonly serverFacts?: string;
+  readonly variables?: string;
+}
+
+export interface Job {
+  readonly code: DiskCode | DeployedCode;
+  readonly node: NodeText;
+}
+
+export type JobResult =
+  | { readonly ok: true; readonly catalog: Uint8Array<ArrayBuffer>; readonly logs: readonly LogEntry[] }
+  | { readonly ok: false; readonly error: CompileFailure; readonly logs: readonly LogEntry[] };
+
+export type RecordType = Parameters<Outside['resolve']>[1];
+
+/** What a compile may ask of the parent thread. It is blocked until the answer comes. */
+export interface Services {
+  resolve(name: string, type: RecordType): Promise<readonly string[]>;
+  readListing(codeId: string): Promise<Uint8Array>;
+  /** Those that exist. */
+  readPacks(ids: readonly string[]): Promise<Map<string, Uint8Array>>;
+  readBlob(sha256: string): Promise<Uint8Array>;
+  /** A private key that was left out of a code version. */
+  readKey(path: string): Promise<Uint8Array | undefined>;
+}
+
+export type WorkerMessage =
+  | { readonly kind: 'result'; readonly result: JobResult }
+  | { readonly kind: 'question'; readonly service: keyof Services; readonly args: unknown[] };
+
+export interface WorkerData {
+  readonly answers: MessagePort;
+  /** Set to 1 once an answer is on the port. */
+  readonly answered: Int32Array;
+}
+
+/** A compile that failed through no fault of the user's code. */
+export function abandoned(message: string): JobResult {
+  return { ok: false, error: { message, unsupported: true }, logs: [] };
+}

@@ -1,0 +1,60 @@
+import { randomBytes } from 'node:crypto';
+import { posix } from 'node:path';
+import { DiskFiles } from '../code/disk-files.ts';
+import { Environment } from '../code/environment.ts';
+import { compile } from '../compile.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import type { ClassifiedNode, Outside } from '../evaluation/context.ts';
+import { Source } from '../syntax/source.ts';
+import { Hash } from '../values/hash.ts';
+import { parseJson } from '../values/json.ts';
+import { isArray, type Value } from '../values/value.ts';
+import { askParent } from './parent.ts';
+import { abandoned, type Job, type JobResult, type NodeText } from './protocol.ts';
+
+const encoder = new TextEncoder();
+
+const parse = (text: string | undefined): Value => (text === undefined ? null : parseJson(new Source(undefined, text)));
+const asHash = (value: Value | undefined): Hash => (value instanceof Hash ? value : new Hash());
+
+function readNode(node: NodeText): ClassifiedNode {
+  const classes = parse(node.classes);
+  return {
+    certname: node.certname,
+    facts: asHash(asHash(parse(node.facts)).get('values')),
+    trustedExtensions: asHash(parse(node.trustedExtensions)),
+    classes: classes instanceof Hash || isArray(classes) ? classes : [],
+    parameters: asHash(parse(node.parameters)),
+    serverFacts: asHash(parse(node.serverFacts)),
+    variables: node.variables === undefined ? undefined : asHash(parse(node.variables)),
+  };
+}
+
+function outside(readKey: Outside['readKey']): Outside {
+  return {
+    now: () => BigInt(Date.now()) * 1_000_000n,
+    randomBytes,
+    readKey,
+    resolve: (name, type) => askParent('resolve', name, type),
+  };
+}
+
+function compileJob({ code, node }: Job): ReturnType<typeof compile> {
+  if (code.kind !== 'disk') throw new UnsupportedError('Only code on disk can be compiled');
+  const files = new DiskFiles();
+  const readKey = (path: string): Uint8Array | undefined => files.read(posix.resolve(path));
+  return compile(new Environment({ ...code, files }), readNode(node), outside(readKey));
+}
+
+export function runJob(job: Job): JobResult {
+  try {
+    const result = compileJob(job);
+    return result.ok ? { ...result, catalog: encoder.encode(result.catalog) } : result;
+  } catch (error) {
+    if (error instanceof PuppetError) {
+      return { ok: false, error: { message: error.message, unsupported: error instanceof UnsupportedError }, logs: [] };
+    }
+    const trace = error instanceof Error && error.stack ? error.stack : String(error);
+    return abandoned(`A fault in Stringless: ${trace.replaceAll(/file:[^\s)]*\//g, '').replaceAll(/\n\s+/g, ' ')}`);
+  }
+}

@@ -1,0 +1,104 @@
+import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import { abandoned, type Job, type JobResult, type Services, type WorkerData, type WorkerMessage } from './protocol.ts';
+
+export interface Limits {
+  readonly seconds: number;
+  readonly heapMb: number;
+}
+
+interface Running {
+  readonly resolve: (result: JobResult) => void;
+  readonly reject: (error: unknown) => void;
+  readonly timer: NodeJS.Timeout;
+}
+
+const STACK_MB = 64;
+// A compile's garbage dies young, so a roomy nursery saves most collections.
+const NURSERY_MB = 96;
+
+/** Credentials are in the process's environment, and a compile has no use for them. */
+function threadEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('STRINGLESS_')));
+}
+
+/** The parent's handle on one worker thread, which runs a job at a time. */
+export class Thread {
+  alive = true;
+  private readonly worker: Worker;
+  private readonly answers: MessagePort;
+  private readonly answered = new Int32Array(new SharedArrayBuffer(4));
+  private running: Running | undefined;
+
+  constructor(
+    file: URL,
+    private readonly limits: Limits,
+    private readonly services: Partial<Services>,
+  ) {
+    const { port1, port2 } = new MessageChannel();
+    this.answers = port1;
+    this.worker = new Worker(file, {
+      workerData: { answers: port2, answered: this.answered } satisfies WorkerData,
+      transferList: [port2],
+      env: threadEnvironment(),
+      resourceLimits: {
+        stackSizeMb: STACK_MB,
+        maxOldGenerationSizeMb: limits.heapMb,
+        maxYoungGenerationSizeMb: NURSERY_MB,
+      },
+    });
+    this.worker.on('message', (message: WorkerMessage) => {
+      if (message.kind === 'result') this.finish()?.resolve(message.result);
+      else void this.answer(message.service, message.args);
+    });
+    this.worker.on('error', (error: NodeJS.ErrnoException) =>
+      this.abandon(
+        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? `The compile was stopped because it needed more than ${limits.heapMb} MB of memory`
+          : `The compiler stopped: ${error.message}`,
+      ),
+    );
+    this.worker.on('exit', () => this.abandon('The compiler stopped'));
+    this.worker.unref();
+  }
+
+  /** Rejects only if a service does. */
+  run(job: Job): Promise<JobResult> {
+    const { seconds } = this.limits;
+    return new Promise((resolve, reject) => {
+      const overrun = (): void => this.abandon(`The compile was stopped because it took more than ${seconds} seconds`);
+      this.running = { resolve, reject, timer: setTimeout(overrun, seconds * 1000) };
+      this.worker.postMessage(job);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.alive = false;
+    this.answers.close();
+    await this.worker.terminate();
+  }
+
+  private async answer(name: keyof Services, args: unknown[]): Promise<void> {
+    try {
+      const service = this.services[name] as ((...args: unknown[]) => Promise<unknown>) | undefined;
+      this.answers.postMessage(await service?.(...args));
+      Atomics.store(this.answered, 0, 1);
+      Atomics.notify(this.answered, 0);
+    } catch (error) {
+      // Were the thread told, Ruby could rescue the fault into a different catalog, or a cache remember it.
+      void this.stop();
+      this.finish()?.reject(error);
+    }
+  }
+
+  private abandon(message: string): void {
+    if (this.alive) void this.stop();
+    this.finish()?.resolve(abandoned(message));
+  }
+
+  private finish(): Running | undefined {
+    const { running } = this;
+    this.running = undefined;
+    clearTimeout(running?.timer);
+    return running;
+  }
+}
