@@ -34,7 +34,7 @@ export function checkDefinition(definition: ast.Definition, warnings: ast.Syntax
       return checkNamed(definition, warnings);
     case 'node':
       definition.hosts.forEach(checkHost);
-      return checkEffects(definition.body, false);
+      return checkEffects(definition.body, 'node');
     case 'typeAlias':
       if (definition.name.startsWith('::')) throw unacceptableName(definition, "it cannot start with '::'");
       if (!isTypeReference(definition.type)) {
@@ -60,7 +60,7 @@ function checkNamed(
   }
   checkSignature(kind, parameters);
   if (kind === 'function') return;
-  checkEffects(definition.body, false);
+  checkEffects(definition.body, kind);
   for (const parameter of kind === 'class' ? parameters : []) {
     if (parameter.type && literalKey(parameter.type) === undefined) {
       const message = `The parameter '$${parameter.name}' must have a literal type`;

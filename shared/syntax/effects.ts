@@ -2,20 +2,20 @@ import { PuppetError } from '../errors.ts';
 import type { Block, Expression } from './ast.ts';
 import { describeExpression } from './labels.ts';
 
-/** Refuses a statement whose value is lost and that does nothing else. The last one's value may be wanted. */
-export function checkEffects(block: Block, isLastValueUsed: boolean): void {
+/** Refuses a statement whose value is lost and that does nothing else. That of the last is lost only in an `owner`'s body. */
+export function checkEffects(block: Block, owner?: 'class' | 'define' | 'node'): void {
   const untitled = untitledResource(block);
   if (untitled !== undefined) {
     throw new PuppetError(`This expression is invalid. Is it a '${untitled}' resource without a title?`, block);
   }
   const { statements } = block;
-  for (let index = 0; index < statements.length - (isLastValueUsed ? 1 : 0); index++) {
+  for (let index = 0; index < statements.length - (owner ? 0 : 1); index++) {
     const statement = statements[index];
     if (statement && !hasEffect(statement)) {
-      if (statement.kind === 'block') checkEffects(statement, false);
+      if (statement.kind === 'block') checkEffects(statement);
       const hint = statement.kind === 'word' ? ' (a call needs parentheses)' : '';
       throw new PuppetError(
-        `This ${describeExpression(statement)} has no effect: its value is not used${hint}`,
+        `This ${describeExpression(statement)} has no effect: its value is not used${owner ? ` by the '${owner}'` : ''}${hint}`,
         statement,
       );
     }

@@ -1,9 +1,10 @@
 import { PuppetError } from '../errors.ts';
+import { parseJson } from '../values/json.ts';
 import { parseEpp, parseManifest } from './parse.ts';
 import { Source, type Location } from './source.ts';
 
 const CHECKERS = new Map<string, (text: string) => unknown>([
-  ['json', (text) => JSON.parse(text)],
+  ['json', (text) => parseJson(new Source(undefined, text))],
   ['base64', checkBase64],
   ['pp', (text) => parseManifest(new Source(undefined, text))],
   ['epp', (text) => parseEpp(new Source(undefined, text))],
@@ -14,7 +15,7 @@ export function checkHeredocSyntax(text: string, syntax: string, location: Locat
   try {
     CHECKERS.get(syntax.split('+').findLast(Boolean) ?? '')?.(text);
   } catch (error) {
-    if (!(error instanceof PuppetError || error instanceof SyntaxError)) throw error;
+    if (!(error instanceof PuppetError)) throw error;
     throw new PuppetError(`The heredoc's text does not have the syntax '${syntax}': ${error.message}`, location);
   }
 }

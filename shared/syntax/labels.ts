@@ -1,7 +1,7 @@
-import type { Expression } from './ast.ts';
+import { isNumeric } from '../values/value.ts';
+import type { SyntaxNode } from './walk.ts';
 
-const LABELS: Partial<Record<Expression['kind'], string>> = {
-  literal: 'literal value',
+const LABELS: Partial<Record<SyntaxNode['kind'], string>> = {
   typeName: 'type name',
   regexp: 'regular expression',
   interpolation: 'string',
@@ -29,8 +29,12 @@ const LABELS: Partial<Record<Expression['kind'], string>> = {
 };
 
 /** What to call an expression in a message, after "this". */
-export function describeExpression(expression: Expression): string {
+export function describeExpression(expression: SyntaxNode): string {
   if ('operator' in expression) return `'${expression.operator}' expression`;
+  if (expression.kind === 'literal') {
+    const { value } = expression;
+    return typeof value === 'string' ? 'string' : isNumeric(value) ? 'number' : `'${String(value ?? 'undef')}'`;
+  }
   if (expression.kind === 'word') return `bare word '${expression.name}'`;
   if (expression.kind === 'variable') return `variable '$${expression.name}'`;
   return LABELS[expression.kind] ?? expression.kind;

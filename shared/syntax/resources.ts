@@ -1,5 +1,5 @@
 import type { Attribute, Collect, Expression, ResourceBody, Word } from './ast.ts';
-import { parseOperators } from './expressions.ts';
+import { parseOperators, startsExpression } from './expressions.ts';
 import type { Parser } from './parser.ts';
 import { isStatementFunction, statementCall } from './statements.ts';
 import { KEYWORDS } from './tokens.ts';
@@ -84,6 +84,7 @@ function wordAndHash(parser: Parser, word: Word, attributes: readonly Attribute[
 
 function startsAttributes(parser: Parser): boolean {
   if (parser.is('}') || parser.is(',')) return true;
+  if (KEYWORDS.has(parser.token.kind) && !startsExpression(parser.token.kind)) return true;
   const second = parser.peek();
   return (second === '=>' || second === '+>') && startsAttribute(parser);
 }

@@ -68,8 +68,10 @@ function findUnescaped(text: string, start: number, one: number, other: number):
     if (code === BACKSLASH) at++;
     else if (code === one || code === other) {
       // Puppet takes a delimiter at the very start for text if another follows at once: `'''` is an apostrophe.
-      const next = text.charCodeAt(at + 1);
-      return at === start && (next === one || next === other) ? at + 1 : at;
+      let after = at + 1;
+      while (at === start && text.startsWith('\\\\', after)) after += 2;
+      const next = text.charCodeAt(after);
+      return at === start && (next === one || next === other) ? after : at;
     }
   }
   return -1;
@@ -77,7 +79,10 @@ function findUnescaped(text: string, start: number, one: number, other: number):
 
 function failUnclosed(lexer: Lexer): never {
   const following = lexer.text.slice(lexer.position, lexer.position + 5).replace(/\r?\n/g, '\\n');
-  return lexer.fail(`Unclosed quote, followed by '${following}...': the file ends inside this string`);
+  const last = lexer.tokens.at(-1);
+  const place =
+    last?.kind === 'variable' && lexer.text.endsWith(last.text, lexer.position) ? ` after '${last.text}'` : '';
+  return lexer.fail(`Unclosed quote${place}, followed by '${following}...': the file ends inside this string`);
 }
 
 function unescape(lexer: Lexer, raw: string, { escapes, quoted }: Quoting): string {
@@ -125,7 +130,9 @@ function readInterpolation(lexer: Lexer): void {
   // `${a}`, `${a[1]}` and `${a.f}` are about the variable, while `${a + 1}` and `${a(1)}` are not.
   const head = tokens[first];
   const next = tokens[first + 1]?.kind;
-  if (head && canNameVariable(head) && (next === undefined || next === '[' || next === '.')) head.kind = 'variable';
+  if (!head || (next !== undefined && next !== '[' && next !== '.')) return;
+  if (head.kind === 'boolean') lexer.fail(`'${head.text}' cannot start an interpolation: put it in parentheses`);
+  if (canNameVariable(head)) head.kind = 'variable';
 }
 
 function canNameVariable({ kind }: Token): boolean {

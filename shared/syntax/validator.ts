@@ -1,4 +1,5 @@
-import { PuppetError } from '../errors.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import { Regexp } from '../values/regexp.ts';
 import { DEFAULT, MAX_INTEGER } from '../values/value.ts';
 import type * as ast from './ast.ts';
 import { checkDefinition, checkParameter, checkSignature, isTypeReference } from './check-definitions.ts';
@@ -24,6 +25,8 @@ function check(node: SyntaxNode, warnings: ast.SyntaxWarning[]): void {
       return;
     case 'variable':
       return checkVariable(node);
+    case 'regexp':
+      return checkRegexp(node);
     case 'heredoc':
       if (node.text.kind === 'literal') checkHeredocSyntax(String(node.text.value), node.syntax, node.text);
       return;
@@ -55,7 +58,7 @@ function check(node: SyntaxNode, warnings: ast.SyntaxWarning[]): void {
     case 'relationship':
       return [node.left, node.right].filter(({ kind }) => kind !== 'collect').forEach(checkValue);
     case 'block':
-      return checkEffects(node, true);
+      return checkEffects(node);
     case 'if':
     case 'unless':
       return checkValue(node.test);
@@ -114,6 +117,16 @@ function checkVariable(variable: ast.Variable): void {
     ? 'one that starts with a digit must be a decimal number'
     : 'each segment is a lower-case letter (or, in the last, an underscore), then letters, digits and underscores';
   throw new PuppetError(`Illegal variable name '${name}': ${rule}`, variable);
+}
+
+function checkRegexp(regexp: ast.RegexpLiteral): void {
+  try {
+    Regexp.of(regexp.pattern);
+  } catch (error) {
+    // One that Ruby accepts and we do not matters only if it is evaluated.
+    if (error instanceof UnsupportedError) return;
+    throw error instanceof PuppetError ? error.at(regexp) : error;
+  }
 }
 
 /** A definition has no value, so the check of its level has refused it already. That leaves collectors. */
@@ -177,6 +190,9 @@ function checkQueryPart(node: SyntaxNode): boolean {
   if (node.kind === 'variable' || node.kind === 'word') return false;
   if (node.kind === 'literal' && node.value !== null && node.value !== DEFAULT) return false;
   if (node.kind === 'comparison' && (node.operator === '==' || node.operator === '!=')) return false;
-  const operator = 'operator' in node ? `, not '${node.operator}'` : '';
-  throw new PuppetError(`Illegal query expression: a collector can use '==', '!=', 'and' and 'or'${operator}`, node);
+  const label = describeExpression(node);
+  throw new PuppetError(
+    `Illegal query expression: a collector can use '==', '!=', 'and' and 'or', but not this ${label}`,
+    node,
+  );
 }
