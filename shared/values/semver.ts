@@ -2,10 +2,11 @@ import { PuppetError } from '../errors.ts';
 import { RichValue, integer, type Integer, type Value } from './value.ts';
 
 const NUMBER = '(0|[1-9]\\d*)';
-const IDENTIFIERS = '([0-9A-Za-z-]+(?:\\.[0-9A-Za-z-]+)*)';
+export const IDENTIFIERS = '([0-9A-Za-z-]+(?:\\.[0-9A-Za-z-]+)*)';
 /** Captures the pre-release and the build. */
 export const QUALIFIERS = `(?:-${IDENTIFIERS})?(?:\\+${IDENTIFIERS})?`;
-const VERSION = new RegExp(`^${NUMBER}\\.${NUMBER}\\.${NUMBER}${QUALIFIERS}\\n?$`);
+export const VERSION_PATTERN = `${NUMBER}\\.${NUMBER}\\.${NUMBER}${QUALIFIERS}`;
+const VERSION = new RegExp(`^${VERSION_PATTERN}\\n?$`);
 
 type Identifier = string | bigint;
 
