@@ -1,14 +1,44 @@
 import type { PuppetFunction } from '../evaluation/context.ts';
 import { catalogFunctions } from './catalog.ts';
+import { collectionFunctions } from './collections.ts';
+import { controlFunctions } from './control.ts';
+import { conversionFunctions } from './conversion.ts';
+import { digestFunctions } from './digests.ts';
+import { fileFunctions } from './files.ts';
+import { iterationFunctions } from './iteration.ts';
+import { loggingFunctions } from './logging.ts';
 import { lookupFunctions } from './lookup.ts';
+import { navigationFunctions } from './navigation.ts';
+import { numberFunctions } from './numbers.ts';
+import { orderingFunctions } from './ordering.ts';
+import { patternFunctions } from './patterns.ts';
+import { stringFunctions } from './strings.ts';
 import { templateFunctions } from './templates.ts';
+import { treeEach } from './tree-each.ts';
 
 let byName: ReadonlyMap<string, PuppetFunction> | undefined;
 
 // Not a constant: some of these files import the evaluator, which imports this one.
 function functions(): ReadonlyMap<string, PuppetFunction> {
   return (byName ??= new Map(
-    [catalogFunctions, lookupFunctions, templateFunctions].flat().map((builtin) => [builtin.name, builtin]),
+    [
+      ...catalogFunctions,
+      ...collectionFunctions,
+      ...controlFunctions,
+      ...conversionFunctions,
+      ...digestFunctions,
+      ...fileFunctions,
+      ...iterationFunctions,
+      ...loggingFunctions,
+      ...lookupFunctions,
+      ...navigationFunctions,
+      ...numberFunctions,
+      ...orderingFunctions,
+      ...patternFunctions,
+      ...stringFunctions,
+      ...templateFunctions,
+      treeEach,
+    ].map((builtin) => [builtin.name, builtin]),
   ));
 }
 

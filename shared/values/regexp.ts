@@ -58,12 +58,7 @@ export class Regexp extends RichValue {
 
   /** Ruby's `inspect`. */
   toString(): string {
-    // eslint-disable-next-line no-control-regex
-    const escaped = this.source.replace(/\\[^]|[/\x00-\x08\x0e-\x1f\x7f]/g, (text) => {
-      if (text.length > 1) return text;
-      return text === '/' ? '\\/' : `\\x${text.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-    });
-    return `/${escaped}/`;
+    return `/${escapeSlashes(this.source)}/`;
   }
 
   override hashKey(): string {
@@ -76,4 +71,13 @@ const SPACES: Readonly<Record<string, string>> = { '\t': 't', '\n': 'n', '\v': '
 /** Ruby's `Regexp.escape`. */
 export function escapeRegexp(text: string): string {
   return text.replace(/[[\]{}()|*.\\?+^$# \t\n\v\f\r-]/g, (character) => `\\${SPACES[character] ?? character}`);
+}
+
+/** A pattern as Ruby writes it between slashes. */
+export function escapeSlashes(source: string): string {
+  // eslint-disable-next-line no-control-regex
+  return source.replace(/\\[^]|[/\x00-\x08\x0e-\x1f\x7f]/g, (text) => {
+    if (text.length > 1) return text;
+    return text === '/' ? '\\/' : `\\x${text.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+  });
 }

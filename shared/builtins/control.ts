@@ -1,0 +1,91 @@
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import { Jump, type CallSite, type Lambda, type PuppetFunction } from '../evaluation/context.ts';
+import { Binary } from '../values/binary.ts';
+import { bytesToBinaryString } from '../values/bytes.ts';
+import { Hash } from '../values/hash.ts';
+import { PuppetObject } from '../values/object.ts';
+import { Sensitive } from '../values/sensitive.ts';
+import { stringify } from '../values/stringify.ts';
+import { isArray, type Value } from '../values/value.ts';
+import { defineFunction } from './define.ts';
+
+function jump(kind: Jump['kind'], ...params: string[]): PuppetFunction {
+  return defineFunction(kind, {
+    params,
+    run([value = null], site) {
+      throw new Jump(kind, value, site.location);
+    },
+  });
+}
+
+function callByName(name: string, args: readonly Value[], site: CallSite, lambda?: Lambda): Value {
+  const callee = site.scope.context.findFunction(name);
+  if (!callee) throw new PuppetError(`Unknown function '${name}'`);
+  return callee.call(args, site, lambda);
+}
+
+/** Makes the calls that an agent would make, for a Deferred and any among its arguments. */
+function resolveDeferred(value: Value, site: CallSite): Value {
+  if (isArray(value)) return value.map((item) => resolveDeferred(item, site));
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [key, resolveDeferred(item, site)]));
+  if (value instanceof Sensitive) return new Sensitive(resolveDeferred(value.unwrap(), site));
+  if (value instanceof Binary) return bytesToBinaryString(value.bytes);
+  if (!(value instanceof PuppetObject && value.type.name === 'Deferred')) return value;
+  const name = stringify(value.get('name') ?? null);
+  const given = value.get('arguments');
+  const args = isArray(given) ? given.map((item) => resolveDeferred(item, site)) : [];
+  if (!name.startsWith('$')) return callByName(name, args, site);
+  return callByName('dig', [site.scope.variable(name.slice(1), site.location), ...args], site);
+}
+
+function refusing(name: string, error: () => PuppetError): PuppetFunction {
+  return {
+    name,
+    call() {
+      throw error();
+    },
+  };
+}
+
+export const controlFunctions: readonly PuppetFunction[] = [
+  jump('break'),
+  jump('next', 'Any $value?'),
+  jump('return', 'Any $value?'),
+  defineFunction('with', {
+    params: ['Any *$arg'],
+    lambda: 'Callable',
+    run: (args: readonly Value[], _site, lambda: Lambda) => lambda.call(args),
+  }),
+  defineFunction('then', {
+    params: ['Any $arg'],
+    lambda: 'Callable[1,1]',
+    run: (args: readonly [Value], _site, lambda: Lambda) => (args[0] === null ? null : lambda.call(args)),
+  }),
+  defineFunction('lest', {
+    params: ['Any $arg'],
+    lambda: 'Callable[0,0]',
+    run: ([value], _site, lambda: Lambda) => value ?? lambda.call([]),
+  }),
+  defineFunction(
+    'call',
+    {
+      params: ['String $function_name', 'Any *$arguments'],
+      lambda: 'Callable?',
+      run: ([name, ...args]: readonly [string, ...Value[]], site, lambda) => callByName(name, args, site, lambda),
+    },
+    {
+      params: ['Deferred $deferred'],
+      run: ([deferred]: readonly [Value], { scope, location }) =>
+        resolveDeferred(deferred, { scope: scope.context.topScope, location }),
+    },
+  ),
+  refusing('import', () => new PuppetError("Use of 'import' has been discontinued; use a folder of manifests")),
+  refusing(
+    'generate',
+    () => new UnsupportedError("The function 'generate' is not supported: a compile runs no programs"),
+  ),
+  refusing(
+    'puppetdb_query',
+    () => new UnsupportedError("The function 'puppetdb_query' is not supported: there is no PuppetDB"),
+  ),
+];

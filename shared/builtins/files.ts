@@ -1,0 +1,49 @@
+import type { Environment } from '../code/environment.ts';
+import { PuppetError } from '../errors.ts';
+import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
+import { Binary } from '../values/binary.ts';
+import { bytesToString } from '../values/bytes.ts';
+import { flatten, type Value } from '../values/value.ts';
+import { defineFunction } from './define.ts';
+import { findFile, findTemplate } from './find-file.ts';
+import { defineLegacyFunction } from './legacy.ts';
+
+type Find = (environment: Environment, name: string) => string | undefined;
+
+function findFirst(names: readonly Value[], find: Find, site: CallSite): string | undefined {
+  for (const name of names) {
+    if (typeof name !== 'string') throw new PuppetError("A file's name must be a String");
+    const path = find(site.scope.context.environment, name);
+    if (path !== undefined) return path;
+  }
+  return undefined;
+}
+
+/** Takes names, or one array of them, and gives the first path that exists. */
+function finder(name: string, find: Find): PuppetFunction {
+  const run = (args: readonly Value[], site: CallSite): Value => findFirst(flatten(args), find, site) ?? null;
+  return defineFunction(name, { params: ['String *$paths'], run }, { params: ['Array[String] $paths'], run });
+}
+
+function readFirst(names: readonly Value[], site: CallSite): Uint8Array {
+  const path = findFirst(names, findFile, site);
+  if (path === undefined) {
+    const quoted = names.map((name) => `'${String(name)}'`).join(', ');
+    throw new PuppetError(`Could not find any files from ${quoted}; 'module/name' is looked for in module/files/name`);
+  }
+  const { files } = site.scope.context.environment;
+  const bytes = files.kind(path) === 'file' ? files.read(path) : undefined;
+  if (!bytes) throw new PuppetError(`Could not read '${path}', which is not a file`);
+  return bytes;
+}
+
+export const fileFunctions: readonly PuppetFunction[] = [
+  defineLegacyFunction('file', ['+$paths'], (names, site) => bytesToString(readFirst(names, site))),
+  defineFunction('binary_file', {
+    params: ['String $path'],
+    run: (names: readonly [string], site) => new Binary(readFirst(names, site)),
+  }),
+  finder('find_file', findFile),
+  finder('find_template', findTemplate),
+  finder('module_directory', (environment, name) => environment.modules.get(name)?.path),
+];

@@ -1,0 +1,61 @@
+import { PuppetError } from '../errors.ts';
+import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
+import { ClassType, ResourceType, typeLabel } from '../types/index.ts';
+import { Binary } from '../values/binary.ts';
+import { Hash } from '../values/hash.ts';
+import { PuppetIterator } from '../values/iterator.ts';
+import { Regexp } from '../values/regexp.ts';
+import { SemVerRange } from '../values/semver-range.ts';
+import { SemVer } from '../values/semver.ts';
+import { Timespan } from '../values/timespan.ts';
+import { Timestamp } from '../values/timestamp.ts';
+import { RichValue, isArray, type Value } from '../values/value.ts';
+import { defineFunction } from './define.ts';
+
+/** A resource as a legacy function sees a reference to it: its text has no quotes. */
+class Reference extends RichValue {
+  constructor(
+    private readonly type: string,
+    private readonly title: string,
+  ) {
+    super();
+  }
+
+  toString(): string {
+    return `${this.type}[${this.title}]`;
+  }
+}
+
+const capitalizeName = (name: string): string => name.replace(/(?<=^|::)[a-z]/g, (letter) => letter.toUpperCase());
+
+function toLegacy(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isArray(value)) return value.map(toLegacy);
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [toLegacy(key), toLegacy(item)]));
+  if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
+  if (value instanceof ResourceType) return new Reference(value.typeName ?? '', value.title ?? '');
+  if (value instanceof ClassType) return new Reference('Class', capitalizeName(value.className ?? ''));
+  const becomesText = [Regexp, SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
+  return becomesText && value instanceof RichValue ? value.toString() : value;
+}
+
+/** A function of Puppet's old API, which gets an empty string for an undef argument, and text for most rich values. */
+export function defineLegacyFunction(
+  name: string,
+  params: readonly string[],
+  run: (args: readonly Value[], site: CallSite) => Value,
+): PuppetFunction {
+  return defineFunction(name, {
+    params: params.map((param) => `Any ${param}`),
+    run: (args: readonly Value[], site) =>
+      run(
+        args.map((arg) => toLegacy(arg) ?? ''),
+        site,
+      ),
+  });
+}
+
+export function expectString(name: string, value: Value | undefined): string {
+  if (typeof value === 'string') return value;
+  throw new PuppetError(`'${name}' expects a String value, got ${typeLabel(value ?? null)}`);
+}
