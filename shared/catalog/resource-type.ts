@@ -1,3 +1,5 @@
+import type { Value } from '../values/value.ts';
+
 /** Takes a title apart: the pattern's groups are the values of the attributes, in order. */
 export interface TitlePattern {
   /** In Ruby's syntax, with any flags inline: `(?m-ix:\A(.*)\z)`. */
@@ -16,4 +18,32 @@ export interface NativeType {
   readonly titlePatterns?: readonly TitlePattern[];
   /** Whether two resources with the same namevars are one. */
   readonly isomorphic: boolean;
+}
+
+export const RELATIONSHIP_METAPARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);
+
+/** The metaparameters that pass from a container to what it contains. */
+export const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'audit', 'loglevel', 'alias', 'tag', 'stage'] as const;
+
+export const METAPARAMETERS: ReadonlySet<string> = new Set([
+  ...RELATIONSHIP_METAPARAMETERS,
+  ...INHERITED_METAPARAMETERS,
+]);
+
+/** What the catalog needs of any resource's type: a native one, a defined type, a class or a node. */
+export interface ResourceSchema {
+  /** Capitalized, as in a reference. */
+  readonly typeName: string;
+  readonly isomorphic: boolean;
+  /** The attribute that `name` stands for, and that is left out of the catalog when it equals the title. */
+  readonly namevar: string;
+  /** The attributes that identify a resource, sorted. */
+  readonly namevars: readonly string[];
+  /** Every attribute but `name` and the metaparameters. */
+  readonly attributes: ReadonlySet<string>;
+  parseTitle(title: string): Map<string, Value>;
+}
+
+export function hasAttribute(schema: ResourceSchema, name: string): boolean {
+  return schema.attributes.has(name) || name === 'name' || METAPARAMETERS.has(name);
 }

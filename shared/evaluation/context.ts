@@ -49,7 +49,7 @@ export interface Context {
   /** Logs a warning unless one with this key was logged before. */
   warnOnce(key: string, message: string, location?: Location): void;
   findFunction(name: string): PuppetFunction | undefined;
-  /** A data type, built in or declared. Anything else that is well named is a resource type. */
+  /** A data type or a resource type; a TypeReference if the name is unknown. */
   resolveType(name: string): PType;
   /** This compile's one instance of a class, for state that must not reach another node. */
   service<T>(Service: new (context: Context) => T): T;
@@ -94,6 +94,8 @@ export interface CallSite {
 export interface PuppetFunction {
   readonly name: string;
   call(args: readonly Value[], site: CallSite, lambda?: Lambda): Value;
+  /** The declared one, against which a Deferred call is checked. */
+  returnType?(context: Context): PType | undefined;
 }
 
 /** Thrown by `break`, `next` and `return`. Not an Error, since a stack trace would cost more than the jump. */

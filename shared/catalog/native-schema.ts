@@ -1,0 +1,37 @@
+import { PuppetError } from '../errors.ts';
+import { Regexp } from '../values/regexp.ts';
+import type { Value } from '../values/value.ts';
+import { capitalizeSegments } from './reference.ts';
+import type { NativeType, ResourceSchema } from './resource-type.ts';
+
+export class NativeSchema implements ResourceSchema {
+  readonly typeName: string;
+  readonly isomorphic: boolean;
+  readonly namevar: string;
+  readonly namevars: readonly string[];
+  readonly attributes: ReadonlySet<string>;
+
+  constructor(private readonly type: NativeType) {
+    this.typeName = capitalizeSegments(type.name);
+    this.isomorphic = type.isomorphic;
+    this.namevar = (type.namevars.length === 1 && type.namevars[0]) || 'name';
+    this.namevars = type.namevars.toSorted();
+    this.attributes = new Set(type.attributes);
+  }
+
+  parseTitle(title: string): Map<string, Value> {
+    const values = new Map<string, Value>();
+    const { titlePatterns } = this.type;
+    if (!titlePatterns && this.namevars.length === 1) return values.set(this.namevar, title);
+    if (!titlePatterns && this.namevars.length > 1) {
+      throw new PuppetError(`The type ${this.typeName} has several namevars, so it must specify title patterns`);
+    }
+    for (const { pattern, attributes } of titlePatterns ?? []) {
+      const match = Regexp.of(pattern).match(title);
+      if (!match) continue;
+      attributes.forEach((attribute, i) => values.set(attribute, match.groups[i + 1] ?? null));
+      return values;
+    }
+    throw new PuppetError(`No set of title patterns of ${this.typeName} matched the title "${title}"`);
+  }
+}

@@ -1,0 +1,50 @@
+import { PuppetError } from '../errors.ts';
+import { ClassType, ResourceType } from '../types/index.ts';
+import { Hash } from '../values/hash.ts';
+import { PuppetIterator } from '../values/iterator.ts';
+import { isArray, type Value } from '../values/value.ts';
+
+/** `apache::vhost` becomes `Apache::Vhost`. */
+export function capitalizeSegments(name: string): string {
+  if (!name.includes('::')) return name.charAt(0).toUpperCase() + name.slice(1).toLowerCase();
+  return name.split('::').map(capitalizeSegments).join('::');
+}
+
+export const relativeName = (name: string): string => (name.startsWith('::') ? name.slice(2) : name);
+
+/**
+ * What `File['/a']` or `Class['a']` turns into once it is the value of a parameter. It is still a type, but its text is
+ * the catalog's, `File[/a]`, and a class is a `Resource['Class', 'A']`.
+ */
+export class ResourceReference extends ResourceType {
+  declare readonly typeName: string;
+  declare readonly title: string;
+
+  override toString(): string {
+    return `${this.typeName}[${this.title}]`;
+  }
+}
+
+export function referenceTo(type: ResourceType | ClassType): ResourceReference {
+  if (type instanceof ResourceReference) return type;
+  const [typeName, title] = type instanceof ClassType ? ['Class', type.className] : [type.typeName, type.title];
+  if (typeName === undefined || (typeName === 'Class' && title === undefined)) {
+    throw new PuppetError(`${type.toString()} is not a reference to a resource: it has no title`);
+  }
+  if (typeName !== 'Class') return new ResourceReference(relativeName(typeName), title ?? '');
+  return new ResourceReference(typeName, capitalizeSegments(relativeName(title ?? '')));
+}
+
+/** The value as a resource holds it: a copy of its own, with references in place of resource types. */
+export function toParameterValue(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isArray(value)) return value.map(toParameterValue);
+  if (value instanceof Hash) {
+    const copy = new Hash();
+    value.forEach((item, key) => copy.set(toParameterValue(key), toParameterValue(item)));
+    return copy;
+  }
+  if (value instanceof ResourceType || value instanceof ClassType) return referenceTo(value);
+  if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
+  return value;
+}

@@ -1,0 +1,81 @@
+import type { Location } from '../syntax/source.ts';
+import { Hash } from '../values/hash.ts';
+import { flatten, isArray, type Value } from '../values/value.ts';
+import { RELATIONSHIP_METAPARAMETERS, type ResourceSchema } from './resource-type.ts';
+import { Tags } from './tags.ts';
+
+export type ResourceKind = 'compilable_type' | 'defined_type' | 'class' | 'unknown';
+
+/** The class, defined type or node whose code set something. It decides who may override that. */
+export interface Origin {
+  readonly name: string;
+}
+
+/** One attribute and its value. Several resources can share one. */
+export interface Parameter {
+  readonly name: string;
+  readonly value: Value;
+  readonly origin: Origin | undefined;
+  readonly location: Location | undefined;
+  /** Written with `+>`. */
+  readonly appends: boolean;
+}
+
+export class Resource {
+  readonly type: string;
+  readonly parameters = new Map<string, Parameter>();
+  readonly tags = new Tags();
+  /** The resources with a containment edge to this one, and those that it has an edge to. */
+  readonly containers: Resource[] = [];
+  contents: Resource[] | undefined = undefined;
+  sensitiveParameters: string[] | undefined = undefined;
+  kind: ResourceKind = 'unknown';
+  virtual = false;
+  exported = false;
+
+  constructor(
+    readonly schema: ResourceSchema,
+    readonly title: string,
+    readonly origin: Origin | undefined,
+    readonly location: Location | undefined,
+  ) {
+    this.type = schema.typeName;
+  }
+
+  get ref(): string {
+    return `${this.type}[${this.title}]`;
+  }
+
+  /** Class[main] and Stage[main], whose titles are symbols in Puppet: they give no tag, and differ from their name. */
+  get isMain(): boolean {
+    return this.title === 'main' && this.location === undefined && (this.type === 'Class' || this.type === 'Stage');
+  }
+
+  get(name: string): Value | undefined {
+    return name === 'title' ? this.title : this.parameters.get(name)?.value;
+  }
+
+  set(name: string, value: Value): void {
+    this.setParameter({ name, value, origin: this.origin, location: undefined, appends: false });
+  }
+
+  setParameter(parameter: Parameter): void {
+    if (parameter.name === 'tag') this.tags.add(parameter.value);
+    this.parameters.set(parameter.name, parameter);
+  }
+
+  /** The attributes that the title gives and the parameters that are not `undef`. */
+  attributes(): Map<string, Value> {
+    const attributes = this.schema.parseTitle(this.title);
+    for (const { name, value } of this.parameters.values()) {
+      if (value === null) continue;
+      const references = isArray(value) && RELATIONSHIP_METAPARAMETERS.has(name);
+      attributes.set(name, references ? flatten(value).filter((item) => item !== null) : value);
+    }
+    return attributes;
+  }
+
+  toHash(): Hash {
+    return new Hash(this.attributes());
+  }
+}

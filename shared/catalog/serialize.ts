@@ -1,0 +1,96 @@
+import { PuppetError } from '../errors.ts';
+import { isText } from '../values/bytes.ts';
+import { Hash } from '../values/hash.ts';
+import { generateJson } from '../values/json.ts';
+import { flatten, isArray, type Value } from '../values/value.ts';
+import type { Catalog } from './catalog.ts';
+import { ResourceReference } from './reference.ts';
+import type { Resource } from './resource.ts';
+import { toRichData } from './rich-data.ts';
+
+export interface CatalogHeader {
+  readonly name: string;
+  readonly environment: string;
+  readonly version: string | number;
+  readonly codeId: string | undefined;
+  readonly uuid: string;
+}
+
+type Warn = (message: string) => void;
+
+const quote = JSON.stringify;
+
+function holdsReference(value: Value): boolean {
+  return isArray(value) ? value.some(holdsReference) : value instanceof ResourceReference;
+}
+
+function referencesToText(value: Value): Value {
+  if (typeof value !== 'object') return value;
+  if (isArray(value)) return value.map(referencesToText);
+  if (value instanceof Hash) {
+    const copy = new Hash();
+    value.forEach((item, key) => copy.set(referencesToText(key), referencesToText(item)));
+    return copy;
+  }
+  return value instanceof ResourceReference ? value.toString() : value;
+}
+
+function valueJson(value: Value, warn: Warn): string {
+  if (typeof value === 'string' && isText(value)) return quote(value);
+  const flat = isArray(value) && holdsReference(value) ? flatten(value) : value;
+  return generateJson(toRichData(referencesToText(flat), warn));
+}
+
+function parametersJson(resource: Resource, warn: Warn): string {
+  const { namevar } = resource.schema;
+  const attributes = resource.attributes();
+  const name = attributes.get('name');
+  if (name !== undefined && namevar !== 'name') {
+    attributes.delete('name');
+    attributes.set(namevar, name);
+  }
+  let json = '';
+  attributes.forEach((value, attribute) => {
+    if (attribute === namevar && value === resource.title && !resource.isMain) return;
+    try {
+      json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(value, warn)}`;
+    } catch (error) {
+      if (!(error instanceof PuppetError)) throw error;
+      throw new PuppetError(`${resource.ref}, parameter '${attribute}': ${error.detail}`, resource.location);
+    }
+  });
+  return json && `,"parameters":{${json}}`;
+}
+
+function resourceJson(resource: Resource, warn: Warn): string {
+  const { location, sensitiveParameters } = resource;
+  let json = `{"type":"${resource.type}","title":${quote(resource.title)},"tags":${quote([...resource.tags])}`;
+  if (location?.source.path !== undefined) json += `,"file":${quote(location.source.path)}`;
+  if (location) json += `,"line":${location.source.line(location.offset)}`;
+  json += `,"exported":${resource.exported},"kind":"${resource.kind}"${parametersJson(resource, warn)}`;
+  return sensitiveParameters ? `${json},"sensitive_parameters":${quote(sensitiveParameters)}}` : `${json}}`;
+}
+
+/** The catalog as an agent gets it, in `rich_data_json`. */
+export function serializeCatalog(catalog: Catalog, header: CatalogHeader, warn: Warn): string {
+  const resources: string[] = [];
+  const edges: string[] = [];
+  for (const resource of catalog.resources) {
+    if (resource.virtual) continue;
+    resources.push(resourceJson(resource, warn));
+    for (const container of resource.containers) {
+      if (!container.virtual) edges.push(`{"source":${quote(container.ref)},"target":${quote(resource.ref)}}`);
+    }
+  }
+  const head = quote({
+    tags: [...catalog.tags],
+    name: header.name,
+    version: header.version,
+    code_id: header.codeId ?? null,
+    catalog_uuid: header.uuid,
+    catalog_format: 2,
+    environment: header.environment,
+  });
+  const classes = quote(catalog.classes);
+  return `${head.slice(0, -1)},"resources":[${resources.join()}],"edges":[${edges.join()}],"classes":${classes}}`;
+}

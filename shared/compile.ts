@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { serializeCatalog } from './catalog/serialize.ts';
+import type { Environment } from './code/environment.ts';
+import { PuppetError, UnsupportedError } from './errors.ts';
+import { Compiler } from './evaluation/compiler.ts';
+import { Jump, Restart, type ClassifiedNode, type Context, type LogEntry, type Outside } from './evaluation/context.ts';
+import { evaluateNode, openCatalog } from './evaluation/evaluate-node.ts';
+import { formatLocation } from './syntax/source.ts';
+
+export interface CompileOptions {
+  readonly codeId?: string;
+  /** The catalog's version; the time in seconds, unless given. */
+  readonly version?: string;
+}
+
+export interface CompileFailure {
+  readonly message: string;
+  /** Puppet may well accept the code, but this compiler cannot run it. */
+  readonly unsupported: boolean;
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly sourceLine?: string;
+}
+
+export type CompileResult =
+  | { readonly ok: true; readonly catalog: string; readonly logs: LogEntry[] }
+  | { readonly ok: false; readonly error: CompileFailure; readonly logs: LogEntry[] };
+
+const MAX_CALLERS_SHOWN = 8;
+const MAX_RESTARTS = 200;
+
+/** The user's fault behind what a compile threw, if it is one. */
+function asPuppetError(thrown: unknown): PuppetError | undefined {
+  if (thrown instanceof PuppetError) return thrown;
+  if (thrown instanceof Jump)
+    return new PuppetError(`${thrown.kind}() from context where this is illegal`, thrown.location);
+  const { message } = (thrown ?? {}) as Partial<Error>;
+  if (message === 'Maximum call stack size exceeded')
+    return new PuppetError('Stack level too deep: is there an endless recursion?');
+  return undefined;
+}
+
+export function describeFailure(error: PuppetError): CompileFailure {
+  const { location, callers } = error;
+  const trace = callers.slice(0, MAX_CALLERS_SHOWN).map((caller) => `\n  from ${formatLocation(caller)}`);
+  const failure = { message: error.message + trace.join(''), unsupported: error instanceof UnsupportedError };
+  if (!location) return failure;
+  const { source, offset } = location;
+  const line = source.line(offset);
+  return { ...failure, file: source.path, line, column: source.column(offset), sourceLine: source.lineText(line) };
+}
+
+function run<T>(create: () => Compiler, use: (compiler: Compiler) => T): T {
+  for (let restarts = 0; ; restarts++) {
+    const compiler = create();
+    try {
+      openCatalog(compiler);
+      return use(compiler);
+    } catch (thrown) {
+      if (!(thrown instanceof Restart)) throw thrown;
+      if (restarts === MAX_RESTARTS)
+        throw new Error(`The compile keeps restarting: ${thrown.reason}`, { cause: thrown });
+    } finally {
+      compiler.end();
+    }
+  }
+}
+
+/** Gives `use` a context whose top scope holds the node's variables, and in which no manifest has run. */
+export function compileWith<T>(
+  environment: Environment,
+  node: ClassifiedNode,
+  outside: Outside,
+  use: (context: Context) => T,
+): T {
+  return run(() => new Compiler(environment, node, outside), use);
+}
+
+/** A node's catalog in rich JSON, or why there is none. Throws only for a fault of the compiler's own. */
+export function compile(
+  environment: Environment,
+  node: ClassifiedNode,
+  outside: Outside,
+  options: CompileOptions = {},
+): CompileResult {
+  let logs: LogEntry[] = [];
+  const create = (): Compiler => {
+    const compiler = new Compiler(environment, node, outside);
+    logs = compiler.logs;
+    return compiler;
+  };
+  try {
+    const catalog = run(create, (compiler) => {
+      evaluateNode(compiler);
+      const header = {
+        name: node.certname,
+        environment: environment.name,
+        version: options.version ?? Number(outside.now() / 1_000_000_000n),
+        codeId: options.codeId,
+        uuid: randomUUID(),
+      };
+      return serializeCatalog(compiler.catalog, header, (message) => compiler.log('warning', message));
+    });
+    return { ok: true, catalog, logs };
+  } catch (thrown) {
+    const error = asPuppetError(thrown);
+    if (!error) throw thrown;
+    return { ok: false, error: describeFailure(error), logs };
+  }
+}

@@ -1,0 +1,99 @@
+import { PuppetError } from '../errors.ts';
+import { unknownType } from '../loaders/not-found.ts';
+import type * as ast from '../syntax/ast.ts';
+import { ClassType, ResourceType, callMember, parameterize, typeLabel } from '../types/index.ts';
+import { parseNumeric } from '../types/new/index.ts';
+import { PType } from '../types/type.ts';
+import { Binary } from '../values/binary.ts';
+import { Hash } from '../values/hash.ts';
+import { flatten, isArray, type Value } from '../values/value.ts';
+import { coerceNumeric } from './arithmetic.ts';
+import { compile, located, type Closure } from './expressions.ts';
+import { accessClassType, accessResourceType } from './references.ts';
+import type { ContainerScope } from './scope.ts';
+import { sliceArray, sliceBinary, sliceHash, sliceString } from './slices.ts';
+
+function isConstant(node: ast.Expression): boolean {
+  switch (node.kind) {
+    case 'literal':
+    case 'word':
+    case 'regexp':
+    case 'typeName':
+      return true;
+    case 'negate':
+      return node.operand.kind === 'literal' && typeof node.operand.value !== 'string';
+    case 'array':
+      return node.items.every(isConstant);
+    case 'hash':
+      return node.entries.every(({ key, value }) => isConstant(key) && isConstant(value));
+    case 'access':
+      return node.receiver.kind === 'typeName' && node.keys.every(isConstant);
+    default:
+      return false;
+  }
+}
+
+/** A type with no variable in it is worked out once in each environment. */
+function remembered(node: ast.Expression, evaluate: Closure): Closure {
+  return (scope) => {
+    const { constants } = scope.context.dataTypes;
+    const known = constants.get(node);
+    if (known) return known;
+    const value = evaluate(scope);
+    if (value instanceof PType) constants.set(node, value);
+    return value;
+  };
+}
+
+export function compileTypeName(node: ast.TypeName): Closure {
+  return remembered(node, ({ context }) => {
+    try {
+      const type = context.dataTypes.find(node.name);
+      if (type) return type;
+      throw unknownType(context.environment, node.name);
+    } catch (error) {
+      throw error instanceof PuppetError ? error.calledFrom(node) : error;
+    }
+  });
+}
+
+const stringIndexes = (keys: readonly Value[]): Value[] =>
+  flatten(keys).map((key) => (typeof key === 'string' ? (parseNumeric(key) ?? key) : key));
+
+function access(receiver: Value, keys: readonly Value[], node: ast.Access, scope: ContainerScope): Value {
+  if (receiver instanceof Hash) return sliceHash(receiver, keys);
+  if (receiver instanceof ResourceType) return accessResourceType(receiver, keys, scope.context.catalog);
+  if (receiver instanceof ClassType) return accessClassType(receiver, keys, scope.context.catalog);
+  if (receiver instanceof PType) return parameterize(receiver, keys, scope.context.dataTypes);
+  if (isArray(receiver)) {
+    return sliceArray(
+      receiver,
+      flatten(keys).map((key, i) => coerceNumeric(key, node.keys[i] ?? node, scope)),
+    );
+  }
+  if (typeof receiver === 'string') return sliceString(receiver, stringIndexes(keys));
+  if (receiver instanceof Binary) return sliceBinary(receiver, stringIndexes(keys));
+  const value = callMember(receiver, '[]', keys, { scope, location: node });
+  if (value !== undefined) return value;
+  throw new PuppetError(
+    `Operator '[]' is not applicable to ${receiver === null ? 'an Undef Value' : typeLabel(receiver)}.`,
+    node.receiver,
+  );
+}
+
+export function compileAccess(node: ast.Access): Closure {
+  const receiver = compile(node.receiver);
+  const keys = node.keys.map(compile);
+  const only = keys.length === 1 ? keys[0] : undefined;
+  const evaluate: Closure = (scope) => {
+    const value = receiver(scope);
+    if (only && value instanceof Hash) return value.get(only(scope)) ?? null;
+    const args = only ? [only(scope)] : keys.map((key) => key(scope));
+    try {
+      return access(value, args, node, scope);
+    } catch (error) {
+      throw located(error, node);
+    }
+  };
+  return isConstant(node) ? remembered(node, evaluate) : evaluate;
+}

@@ -1,0 +1,45 @@
+import { toParameterValue } from '../catalog/reference.ts';
+import type { Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import type { Attribute } from '../syntax/ast.ts';
+import { typeLabel } from '../types/index.ts';
+import { Hash } from '../values/hash.ts';
+import type { Value } from '../values/value.ts';
+import { compile, located, type Closure } from './expressions.ts';
+import type { ContainerScope } from './scope.ts';
+
+function parameter(name: Value, value: Value, node: Attribute, scope: ContainerScope): Parameter {
+  try {
+    if (typeof name !== 'string') throw new PuppetError(`An attribute's name must be a String, got ${typeLabel(name)}`);
+    return {
+      name,
+      value: toParameterValue(value),
+      origin: scope.container,
+      location: node,
+      appends: node.operator === '+>',
+    };
+  } catch (error) {
+    throw located(error, node);
+  }
+}
+
+/** The `name => value` list of a resource, a default, an override or a collector. */
+export function compileAttributes(nodes: readonly Attribute[]): Closure<Parameter[]> {
+  const attributes = nodes.map((node) => ({ node, splat: node.name === '*', evaluate: compile(node.value) }));
+  return (scope) => {
+    const parameters: Parameter[] = [];
+    for (const { node, splat, evaluate } of attributes) {
+      const value = evaluate(scope);
+      if (!splat) parameters.push(parameter(node.name, value, node, scope));
+      else if (value instanceof Hash)
+        value.forEach((item, name) => parameters.push(parameter(name, item, node, scope)));
+      else throw new PuppetError(`Expected a Hash after '* =>', got ${typeLabel(value)}`, node.value);
+    }
+    return parameters;
+  };
+}
+
+export function repeatedName(parameters: readonly Parameter[]): string | undefined {
+  const seen = new Set<string>();
+  return parameters.find(({ name }) => seen.size === seen.add(name).size)?.name;
+}

@@ -1,0 +1,55 @@
+import { PuppetError } from '../errors.ts';
+import { unknownFunction } from '../loaders/not-found.ts';
+import type * as ast from '../syntax/ast.ts';
+import { callMember } from '../types/index.ts';
+import { RichValue, type Value } from '../values/value.ts';
+import { compileList, type Closure } from './expressions.ts';
+import { BoundLambda, Routine } from './routine.ts';
+import type { ContainerScope } from './scope.ts';
+
+function compileInvocation(
+  node: ast.Call | ast.MethodCall,
+  name: string,
+  argNodes: readonly ast.Expression[],
+): Closure {
+  const evaluateArgs = compileList(argNodes);
+  const routine = node.lambda && new Routine('lambda', node.lambda);
+  const isMethod = node.kind === 'methodCall';
+  const caller = node.source.path;
+
+  const invoke = (args: Value[], scope: ContainerScope): Value => {
+    const site = { scope, location: node };
+    const lambda = routine && new BoundLambda(routine, scope);
+    if (isMethod && args[0] instanceof RichValue) {
+      const result = callMember(args[0], name, args.slice(1), site, lambda);
+      if (result !== undefined) return result;
+    }
+    const callee = scope.context.functions.find(name, caller);
+    if (!callee) throw unknownFunction(scope.context.environment, name);
+    return callee.call(args, site, lambda);
+  };
+
+  return (scope) => {
+    const args = evaluateArgs(scope);
+    try {
+      return invoke(args, scope);
+    } catch (error) {
+      throw error instanceof PuppetError ? error.calledFrom(node) : error;
+    }
+  };
+}
+
+export function compileCall(node: ast.Call): Closure {
+  const { callee, args } = node;
+  if (callee.kind === 'word') return compileInvocation(node, callee.name, args);
+  if (callee.kind === 'typeName' || (callee.kind === 'access' && callee.receiver.kind === 'typeName')) {
+    return compileInvocation(node, 'new', [callee, ...args]);
+  }
+  return () => {
+    throw new PuppetError('Illegal expression: only a name or a type can be called', callee);
+  };
+}
+
+export function compileMethodCall(node: ast.MethodCall): Closure {
+  return compileInvocation(node, node.name, [node.receiver, ...node.args]);
+}

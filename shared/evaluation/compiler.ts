@@ -1,0 +1,115 @@
+import { Catalog } from '../catalog/catalog.ts';
+import type { Origin } from '../catalog/resource.ts';
+import type { Environment } from '../code/environment.ts';
+import { DataTypes } from '../loaders/data-types.ts';
+import { Definitions } from '../loaders/definitions.ts';
+import { Functions } from '../loaders/functions.ts';
+import { unknownResourceType } from '../loaders/not-found.ts';
+import { ResourceTypes, type DeclarableType } from '../loaders/resource-types.ts';
+import type { SyntaxWarning } from '../syntax/ast.ts';
+import { formatLocation, type Location } from '../syntax/source.ts';
+import type { PType } from '../types/type.ts';
+import { PuppetError } from '../errors.ts';
+import type { Collector } from './collectors.ts';
+import type { ClassifiedNode, Context, LogEntry, LogLevel, Outside, PuppetFunction } from './context.ts';
+import { DeclaredResource } from './declared-resource.ts';
+import type { EppOutput } from './epp.ts';
+import type { Override } from './overrides.ts';
+import type { PendingRelationship } from './relationships.ts';
+import { ContainerScope } from './scope.ts';
+
+/** All the state of one compile. */
+export class Compiler implements Context {
+  readonly catalog = new Catalog<DeclaredResource>();
+  readonly topScope: ContainerScope;
+  readonly logs: LogEntry[] = [];
+
+  readonly definitions: Definitions;
+  readonly functions: Functions;
+  readonly dataTypes: DataTypes;
+  readonly resourceTypes: ResourceTypes;
+
+  /** The scopes of the classes that have been evaluated, or are being. */
+  readonly classScopes = new Map<string, ContainerScope>();
+  /** Instances of defined types, and the classifier's classes, that wait their turn. */
+  unevaluated: DeclaredResource[] = [];
+  collectors: Collector[] = [];
+  readonly relationships: PendingRelationship[] = [];
+  /** Overrides of resources that were not declared yet, by reference. */
+  readonly overrides = new Map<string, Override[]>();
+  /** Code whose collector has overridden something may from then on override anything. */
+  readonly overriders = new Set<Origin>();
+  /** The text so far of the EPP template being rendered. */
+  output: EppOutput | undefined = undefined;
+
+  private readonly services = new Map<unknown, unknown>();
+  private readonly warned = new Set<string>();
+  private readonly cleanUps: (() => void)[] = [];
+
+  constructor(
+    readonly environment: Environment,
+    readonly node: ClassifiedNode,
+    readonly outside: Outside,
+  ) {
+    this.definitions = environment.service(Definitions);
+    this.functions = environment.service(Functions);
+    this.dataTypes = environment.service(DataTypes);
+    this.resourceTypes = environment.service(ResourceTypes);
+    const { mainClass } = this.definitions;
+    const main = new DeclaredResource(mainClass, mainClass.title, mainClass, undefined, undefined);
+    this.topScope = new ContainerScope(this, mainClass, main, undefined);
+  }
+
+  log(level: LogLevel, message: string, location?: Location): void {
+    if (level === 'debug' || level === 'info') return;
+    this.logs.push({ level, message: location ? `${message} ${formatLocation(location)}` : message });
+  }
+
+  warnOnce(key: string, message: string, location?: Location): void {
+    if (this.warned.has(key)) return;
+    this.warned.add(key);
+    this.log('warning', message, location);
+  }
+
+  /** Something that is an error, a warning or nothing, as the `strict` setting says. */
+  strictly(message: string, location?: Location): void {
+    const { strict } = this.environment.settings;
+    if (strict === 'error') throw new PuppetError(message, location);
+    if (strict === 'warning') this.log('warning', message, location);
+  }
+
+  reportSyntaxWarnings(warnings: readonly SyntaxWarning[]): void {
+    for (const { severity, message, location } of warnings) {
+      if (severity === 'strict' && this.environment.settings.strict === 'off') continue;
+      this.warnOnce(`syntax ${location.source.path} ${location.offset} ${message}`, message, location);
+    }
+  }
+
+  findFunction(name: string): PuppetFunction | undefined {
+    return this.functions.find(name);
+  }
+
+  resolveType(name: string): PType {
+    return this.dataTypes.resolveType(name);
+  }
+
+  resourceType(name: string): DeclarableType {
+    const type = this.resourceTypes.find(name);
+    if (!type) throw unknownResourceType(this.environment, name);
+    return type;
+  }
+
+  service<T>(Service: new (context: Context) => T): T {
+    let service = this.services.get(Service) as T | undefined;
+    if (service === undefined) this.services.set(Service, (service = new Service(this)));
+    return service;
+  }
+
+  onEnd(cleanUp: () => void): void {
+    this.cleanUps.push(cleanUp);
+  }
+
+  end(): void {
+    for (const cleanUp of this.cleanUps.splice(0).reverse()) cleanUp();
+  }
+}

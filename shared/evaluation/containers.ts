@@ -1,0 +1,125 @@
+import { toParameterValue } from '../catalog/reference.ts';
+import { METAPARAMETERS } from '../catalog/resource-type.ts';
+import { PuppetError } from '../errors.ts';
+import { Container } from '../loaders/container.ts';
+import { lookupClassParameter } from '../lookup/index.ts';
+import type { Parameter } from '../syntax/ast.ts';
+import type { RegexpMatch } from '../values/regexp.ts';
+import { Sensitive } from '../values/sensitive.ts';
+import { stringify } from '../values/stringify.ts';
+import type { Value } from '../values/value.ts';
+import { baseClass } from './classes.ts';
+import { Jump } from './context.ts';
+import type { DeclaredResource } from './declared-resource.ts';
+import { closureOf } from './expressions.ts';
+import { Parameters } from './parameters.ts';
+import { ContainerScope } from './scope.ts';
+
+const compiled = new WeakMap<readonly Parameter[], Parameters>();
+
+export function parametersOf({ parameters: nodes }: Container): Parameters {
+  let parameters = compiled.get(nodes);
+  if (!parameters) compiled.set(nodes, (parameters = new Parameters(nodes)));
+  return parameters;
+}
+
+const takenByAll = (name: string): boolean => name === 'name' || METAPARAMETERS.has(name);
+
+/** Checks a resource that was never evaluated, or whose parameters have changed since. */
+export function checkContainerResource(
+  resource: DeclaredResource,
+  container: Container,
+  topScope: ContainerScope,
+): void {
+  const args = new Map<string, Value>();
+  for (const { name, value } of resource.parameters.values()) {
+    args.set(name, resource.sensitiveParameters?.includes(name) ? new Sensitive(value) : value);
+  }
+  parametersOf(container).check(resource.ref, args, topScope, takenByAll);
+}
+
+/** Automatic parameter lookup. A value of `undef` in Hiera yields to a default. */
+function lookUpParameters(scope: ContainerScope): void {
+  const { container, resource } = scope;
+  for (const parameter of container.parameters) {
+    if ((resource.get(parameter.name) ?? null) !== null) continue;
+    const value = lookupClassParameter({ scope, location: parameter }, `${container.name}::${parameter.name}`);
+    if (value !== undefined && (value !== null || !parameter.default)) resource.set(parameter.name, value);
+  }
+}
+
+function bindParameters(scope: ContainerScope): void {
+  const { container, resource, variables, context } = scope;
+  const moduleName = resource.get('module_name') ?? container.moduleName;
+  const callerModuleName = resource.get('caller_module_name') ?? scope.parent?.container.moduleName;
+  if (moduleName !== undefined) scope.assign('module_name', moduleName);
+  if (callerModuleName !== undefined) scope.assign('caller_module_name', callerModuleName);
+
+  const isClass = container.kind === 'class';
+  if (isClass) lookUpParameters(scope);
+  const name = resource.get('name') ?? resource.title;
+  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.title);
+  scope.assign('name', isClass ? stringify(name).toLowerCase() : name);
+  if (container.kind !== 'define') context.classScopes.set(container.name, scope);
+
+  const parameters = parametersOf(container);
+  const { ref } = resource;
+  const args = new Map<string, Value>();
+  for (const { name, value } of resource.parameters.values())
+    if (name !== 'name' && name !== 'title') args.set(name, value);
+  for (const parameter of parameters.list) {
+    if (!parameter.default || (args.get(parameter.name) ?? null) !== null) continue;
+    const value = toParameterValue(parameters.evaluateDefault(parameter, ref, args, scope));
+    resource.set(parameter.name, value);
+    args.set(parameter.name, value);
+  }
+  parameters.check(ref, args, context.topScope, takenByAll);
+  args.forEach((value, key) => (variables.has(key) ? scope.assign(key, value) : variables.set(key, value)));
+}
+
+/** A class runs in the stage that it names, or else in that of the class that declared it. */
+function addToStage(scope: ContainerScope): void {
+  const { resource, context } = scope;
+  const own = resource.get('stage') ?? null;
+  const name = stringify(own ?? resource.scope?.resource.get('stage') ?? 'main');
+  const stage = context.catalog.find('Stage', name);
+  if (!stage) throw new PuppetError(`Could not find stage ${name} specified by ${resource.ref}`);
+  if (own === null && !stage.isMain) resource.set('stage', stage.title);
+  context.catalog.addEdge(stage, resource);
+}
+
+/** Gives a scope its parameters and its place in the catalog. */
+export function enterContainer(scope: ContainerScope): void {
+  const { container, resource, context } = scope;
+  resource.evaluated = true;
+  if (container.kind !== 'define' && container.name !== '') context.catalog.addClass(container.name);
+  context.reportSyntaxWarnings(container.warnings);
+  bindParameters(scope);
+  if (container.kind === 'class') addToStage(scope);
+  resource.checked = true;
+}
+
+/** Evaluates a class, a node or an instance of a defined type, unless that has been done. */
+export function evaluateContainer(resource: DeclaredResource, match?: RegexpMatch): void {
+  const { schema: container, scope: declaring } = resource;
+  if (resource.evaluated || !declaring || !(container instanceof Container)) return;
+  const { context } = declaring;
+  resource.evaluated = true;
+  resource.addScopeTags();
+
+  const base = baseClass(container, context);
+  const baseResource = base && context.catalog.find('Class', base.name);
+  if (baseResource) evaluateContainer(baseResource);
+  const parent = base ? context.classScopes.get(base.name) : declaring;
+  if (!parent) throw new PuppetError(`The class '${container.name}' is declared while its base class is being set up`);
+
+  const scope = new ContainerScope(context, container, resource, parent);
+  enterContainer(scope);
+  scope.match = match;
+  try {
+    if (container.body) closureOf(container.body)(scope);
+  } catch (thrown) {
+    if (!(thrown instanceof Jump) || thrown.kind === 'break' || container.kind === 'node') throw thrown;
+  }
+  if (match) scope.match = undefined;
+}

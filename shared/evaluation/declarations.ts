@@ -1,0 +1,121 @@
+import { capitalizeSegments } from '../catalog/reference.ts';
+import type { Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import type * as ast from '../syntax/ast.ts';
+import { ClassType, ResourceType, typeLabel } from '../types/index.ts';
+import { PType } from '../types/type.ts';
+import { DEFAULT, flatten, isArray, type Value } from '../values/value.ts';
+import { compileAttributes, repeatedName } from './attributes.ts';
+import { compile, type Closure } from './expressions.ts';
+import { declareResource } from './resources.ts';
+
+function notAResourceType(value: Value, node: ast.Expression): PuppetError {
+  const actual = value instanceof PType ? value.toString() : typeLabel(value);
+  return new PuppetError(
+    `Illegal Resource Type expression, expected a resource type with no title, got ${actual}`,
+    node,
+  );
+}
+
+function compileTypeOfResource(node: ast.Expression): Closure<string> {
+  if (node.kind === 'word') return () => node.name;
+  const evaluate = compile(node);
+  const acceptable = node.kind === 'typeName' || (node.kind === 'access' && node.receiver.kind === 'typeName');
+  return (scope) => {
+    const type = evaluate(scope);
+    if (acceptable && type instanceof ClassType && type.className === undefined) return 'class';
+    if (acceptable && type instanceof ResourceType && type.typeName && type.title === undefined) return type.typeName;
+    throw notAResourceType(type, node);
+  };
+}
+
+function checkTitle(title: Value, index: number, node: ast.Expression): void {
+  if (title === DEFAULT || (typeof title === 'string' && title !== '')) return;
+  if (title === null)
+    throw new PuppetError(`Missing title. The title expression resulted in undef at index ${index}`, node);
+  if (title === '')
+    throw new PuppetError(`Empty string title at ${index}. Title strings must have a length greater than zero.`, node);
+  throw new PuppetError(`Illegal title type at index ${index}. Expected String, got ${typeLabel(title)}`, node);
+}
+
+function withDefaults(defaults: readonly Parameter[], own: readonly Parameter[]): Parameter[] {
+  return [...new Map([...defaults, ...own].map((parameter) => [parameter.name, parameter])).values()];
+}
+
+export function compileResource(node: ast.ResourceDeclaration): Closure {
+  const evaluateType = compileTypeOfResource(node.type);
+  const bodies = node.bodies.map((body) => ({
+    node: body,
+    title: compile(body.title),
+    attributes: compileAttributes(body.attributes),
+    // Only a hash of attributes can repeat a name unseen by the validator.
+    mayRepeat: body.attributes.length > 1 && body.attributes.some(({ name }) => name === '*'),
+  }));
+  return (scope) => {
+    const type = evaluateType(scope);
+    const seen = new Set<Value>();
+    let defaults: Parameter[] | undefined;
+    const evaluated = bodies.map((body) => {
+      const value = body.title(scope);
+      const titles = isArray(value) ? flatten(value) : [value];
+      titles.forEach((title, index) => {
+        checkTitle(title, index, body.node.title);
+        if (seen.has(title))
+          throw new PuppetError(`The title '${String(title)}' has already been used in this resource expression`, node);
+        seen.add(title);
+      });
+      const parameters = body.attributes(scope);
+      const repeated = body.mayRepeat ? repeatedName(parameters) : undefined;
+      if (repeated !== undefined) throw new PuppetError(`The attribute '${repeated}' has already been set`, node);
+      if (titles.includes(DEFAULT)) defaults = parameters;
+      return { titles, parameters };
+    });
+
+    const references: Value[] = [];
+    try {
+      for (const { titles, parameters } of evaluated) {
+        const declaration = {
+          type,
+          form: node.form,
+          location: node,
+          parameters: defaults ? withDefaults(defaults, parameters) : parameters,
+        };
+        references.push(
+          ...declareResource(
+            declaration,
+            titles.filter((title) => typeof title === 'string'),
+            scope,
+          ),
+        );
+      }
+    } catch (error) {
+      throw error instanceof PuppetError ? error.calledFrom(node) : error;
+    }
+    return references;
+  };
+}
+
+export function compileDefaults(node: ast.ResourceDefaults): Closure {
+  const evaluateType = compile(node.type);
+  const attributes = compileAttributes(node.attributes);
+  return (scope) => {
+    const type = evaluateType(scope);
+    if (!(type instanceof ResourceType) || type.typeName === undefined || type.title !== undefined) {
+      throw notAResourceType(type, node.type);
+    }
+    const typeName = capitalizeSegments(type.typeName);
+    const parameters = attributes(scope);
+    const defaults = scope.defaults?.get(typeName) ?? new Map<string, Parameter>();
+    for (const parameter of parameters) {
+      if (defaults.has(parameter.name)) {
+        throw new PuppetError(
+          `Default already defined for ${typeName} { ${parameter.name} }; cannot redefine`,
+          parameter.location,
+        );
+      }
+      defaults.set(parameter.name, parameter);
+    }
+    (scope.defaults ??= new Map()).set(typeName, defaults);
+    return type;
+  };
+}

@@ -1,0 +1,52 @@
+import type { ResourceSchema } from '../catalog/resource-type.ts';
+import { Resource, type Origin, type Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import type { Location } from '../syntax/source.ts';
+import type { ContainerScope } from './scope.ts';
+
+/** A resource with what its evaluation needs: the scope that declared it, and how far it has come. */
+export class DeclaredResource extends Resource {
+  evaluated = false;
+  /** Whether the parameters, as they now are, have been checked against the class's or defined type's. */
+  checked = false;
+  private hasScopeTags = false;
+
+  constructor(
+    schema: ResourceSchema,
+    title: string,
+    origin: Origin | undefined,
+    location: Location | undefined,
+    /** Absent for Stage[main] and Class[main]. */
+    readonly scope: ContainerScope | undefined,
+    parameters: Iterable<Parameter> = [],
+  ) {
+    super(schema, title, origin, location);
+    for (const parameter of parameters) {
+      if (this.parameters.has(parameter.name)) {
+        throw new PuppetError(`Duplicate parameter '${parameter.name}' on ${this.ref}`, location);
+      }
+      this.setParameter(parameter);
+    }
+    this.tags.addIfValid(this.type);
+    if (!this.isMain) this.tags.addIfValid(title);
+    scope?.defaultsFor(this.type)?.forEach((parameter, name) => {
+      if (!this.parameters.has(name)) this.setParameter(parameter);
+    });
+  }
+
+  override setParameter(parameter: Parameter): void {
+    super.setParameter(parameter);
+    this.checked = false;
+  }
+
+  /** Takes the container's tags as they are now. Only the first call counts. */
+  addScopeTags(): void {
+    if (this.scope && !this.hasScopeTags) this.tags.merge(this.scope.resource.tags);
+    this.hasScopeTags = true;
+  }
+
+  /** Whether this resource, or any that led to its declaration, has the tag. */
+  isTagged(tag: string): boolean {
+    return this.tags.has(tag) || (this.scope?.resource.isTagged(tag) ?? false);
+  }
+}

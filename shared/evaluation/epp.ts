@@ -1,0 +1,71 @@
+import { enforceStrict } from '../loaders/manifests.ts';
+import type * as ast from '../syntax/ast.ts';
+import type { Hash } from '../values/hash.ts';
+import { Sensitive } from '../values/sensitive.ts';
+import { stringify } from '../values/stringify.ts';
+import type { Value } from '../values/value.ts';
+import { compile, type Closure } from './expressions.ts';
+import { Routine } from './routine.ts';
+import type { ContainerScope } from './scope.ts';
+
+export class EppOutput {
+  text = '';
+  /** One Sensitive value makes the whole text Sensitive. */
+  sensitive = false;
+
+  append(value: Value): void {
+    if (value instanceof Sensitive) this.sensitive = true;
+    this.text += stringify(value instanceof Sensitive ? value.unwrap() : value);
+  }
+}
+
+export function compileRender(node: ast.RenderText | ast.Unary<'render'>): Closure {
+  const evaluate: Closure = node.kind === 'render' ? compile(node.operand) : () => node.text;
+  return (scope) => {
+    const value = evaluate(scope);
+    scope.context.output?.append(value);
+    return null;
+  };
+}
+
+export class Template {
+  private readonly routine: Routine;
+
+  constructor(private readonly syntax: ast.EppTemplate) {
+    const name = syntax.source.path ?? 'inline_epp';
+    this.routine = new Routine(name, { parameters: syntax.parameters ?? [], body: syntax.body });
+  }
+
+  render(args: Hash | undefined, scope: ContainerScope): Value {
+    const { context } = scope;
+    enforceStrict(context.environment, this.syntax.warnings);
+    context.reportSyntaxWarnings(this.syntax.warnings);
+    const variables = this.bind(args, scope);
+    const outer = context.output;
+    const output = (context.output = new EppOutput());
+    try {
+      this.routine.run(variables, scope);
+      return output.sensitive ? new Sensitive(output.text) : output.text;
+    } finally {
+      context.output = outer;
+    }
+  }
+
+  /** A template that declares no parameters takes any. One that does takes `undef` to mean the default. */
+  private bind(args: Hash | undefined, scope: ContainerScope): Map<string, Value> {
+    const { parameters, name: callee } = this.routine;
+    const declared = this.syntax.parameters !== undefined;
+    const variables = new Map<string, Value>();
+    args?.forEach((value, name) => {
+      if (value !== null || !declared) variables.set(stringify(name), value);
+    });
+    if (!declared) return variables;
+    for (const parameter of parameters.list) {
+      const { name } = parameter;
+      if (variables.has(name) || !(parameter.default || args?.has(name))) continue;
+      variables.set(name, parameters.evaluateDefault(parameter, callee, variables, scope));
+    }
+    parameters.check(callee, variables, scope);
+    return variables;
+  }
+}

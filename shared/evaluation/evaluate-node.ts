@@ -1,0 +1,116 @@
+import type { Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import type { Container } from '../loaders/container.ts';
+import { Hash, deepCopy } from '../values/hash.ts';
+import { stringify } from '../values/stringify.ts';
+import type { Value } from '../values/value.ts';
+import { ensureClass, findClass } from './classes.ts';
+import type { Compiler } from './compiler.ts';
+import { enterContainer, evaluateContainer, parametersOf } from './containers.ts';
+import { DeclaredResource } from './declared-resource.ts';
+import { closureOf } from './expressions.ts';
+import { blame, finishCatalog } from './finish.ts';
+import { ContainerScope } from './scope.ts';
+import { setNodeVariables, setRequestVariables } from './top-scope.ts';
+
+const MAX_ROUNDS = 1000;
+
+function classifiedClasses({ node }: Compiler): [name: string, parameters: Value][] {
+  const { classes } = node;
+  const entries = classes instanceof Hash ? [...classes] : classes.map((name): [Value, Value] => [name, null]);
+  return entries.map(([name, parameters]) => [stringify(name), parameters]);
+}
+
+/** What every catalog starts with, and the variables of the top scope. */
+export function openCatalog(compiler: Compiler): void {
+  const { catalog, topScope, definitions } = compiler;
+  const stage = new DeclaredResource(compiler.resourceType('stage'), 'main', undefined, undefined, undefined);
+  stage.kind = 'compilable_type';
+  catalog.add(stage);
+  for (const [name] of classifiedClasses(compiler)) catalog.addClass(name);
+  setNodeVariables(compiler);
+
+  const { settingsClass } = definitions;
+  const settings = new DeclaredResource(settingsClass, settingsClass.title, undefined, undefined, topScope);
+  catalog.add(settings);
+  enterContainer(new ContainerScope(compiler, settingsClass, settings, topScope));
+
+  catalog.add(topScope.resource);
+  enterContainer(topScope);
+  setRequestVariables(compiler);
+}
+
+function evaluateMain({ definitions, topScope }: Compiler): void {
+  // Puppet refuses an unknown type of a parameter even if nothing uses the class.
+  for (const container of definitions.mainContainers)
+    for (const { type } of parametersOf(container).list) type?.(topScope);
+  for (const { warnings } of definitions.mainManifests) topScope.context.reportSyntaxWarnings(warnings);
+  for (const { body } of definitions.mainManifests) closureOf(body)(topScope);
+}
+
+function evaluateNodeDefinition(compiler: Compiler): ContainerScope | undefined {
+  const { catalog, topScope } = compiler;
+  const found = compiler.definitions.findNode(compiler.node.certname);
+  if (!found) return undefined;
+  const { node, match } = found;
+  const resource = new DeclaredResource(node, node.title, node, undefined, topScope);
+  catalog.tags.merge(resource.tags);
+  catalog.add(resource);
+  catalog.addEdge(topScope.resource, resource);
+  evaluateContainer(resource, match);
+  return compiler.classScopes.get(node.name);
+}
+
+function classParameters(definition: Container, values: Hash): Parameter[] {
+  return Array.from(values, ([name, value]) => ({
+    name: stringify(name),
+    value: deepCopy(value),
+    origin: definition,
+    location: undefined,
+    appends: false,
+  }));
+}
+
+/** The classifier's classes enter the catalog now, those with parameters first, and are evaluated with defined types. */
+function declareClassifiedClasses(scope: ContainerScope): void {
+  const { context } = scope;
+  const classes = classifiedClasses(context).map(([name, values]) => {
+    const definition = findClass(name, context);
+    return { definition, parameters: values instanceof Hash && values.size > 0 && classParameters(definition, values) };
+  });
+  for (const { definition, parameters } of classes) if (parameters) ensureClass(definition, scope, parameters);
+  for (const { definition, parameters } of classes) if (!parameters) ensureClass(definition, scope);
+}
+
+function evaluateWaiting(compiler: Compiler): boolean {
+  const waiting = compiler.unevaluated.filter((resource) => !resource.evaluated);
+  const ready = waiting.filter((resource) => !resource.virtual);
+  compiler.unevaluated = waiting.filter((resource) => resource.virtual);
+  for (const resource of ready) {
+    try {
+      evaluateContainer(resource);
+    } catch (error) {
+      throw blame(error, resource.location);
+    }
+  }
+  return ready.length > 0;
+}
+
+/** Collectors and defined types each give the other more to do, so they take turns until neither finds any. */
+function evaluateGenerators(compiler: Compiler): void {
+  for (let round = 0; round <= MAX_ROUNDS; round++) {
+    let collected = false;
+    for (const collector of compiler.collectors) if (collector.collect(compiler)) collected = true;
+    if (!evaluateWaiting(compiler) && !collected) return;
+  }
+  const last = compiler.unevaluated.at(-1);
+  throw new PuppetError(`Defined types were still declaring others after ${MAX_ROUNDS} rounds`, last?.location);
+}
+
+/** Fills an opened catalog. */
+export function evaluateNode(compiler: Compiler): void {
+  evaluateMain(compiler);
+  declareClassifiedClasses(evaluateNodeDefinition(compiler) ?? compiler.topScope);
+  evaluateGenerators(compiler);
+  finishCatalog(compiler);
+}

@@ -1,0 +1,64 @@
+import type { Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import { Container } from '../loaders/container.ts';
+import type { ResourceForm } from '../syntax/ast.ts';
+import type { Location } from '../syntax/source.ts';
+import { ResourceType } from '../types/index.ts';
+import { isTruthy } from '../values/value.ts';
+import { addClassResource, findClass } from './classes.ts';
+import { evaluateContainer } from './containers.ts';
+import { DeclaredResource } from './declared-resource.ts';
+import type { ContainerScope } from './scope.ts';
+
+export interface Declaration {
+  readonly type: string;
+  readonly form: ResourceForm;
+  readonly parameters: readonly Parameter[];
+  readonly location: Location;
+}
+
+export const NO_STORECONFIGS = 'Exported resources are not stored yet, as in Puppet without storeconfigs';
+
+function declareClass(
+  { form, parameters, location }: Declaration,
+  name: string,
+  scope: ContainerScope,
+): DeclaredResource {
+  if (form !== 'regular') throw new PuppetError('Classes are not virtualizable', location);
+  const definition = findClass(name, scope.context);
+  const resource = new DeclaredResource(definition, definition.title, scope.container, location, scope, parameters);
+  resource.kind = 'class';
+  addClassResource(resource, definition, scope);
+  evaluateContainer(resource);
+  return resource;
+}
+
+/** Adds a resource for each title, and returns references to them. A class is evaluated at once. */
+export function declareResource(
+  declaration: Declaration,
+  titles: readonly string[],
+  scope: ContainerScope,
+): ResourceType[] {
+  const { type, form, parameters, location } = declaration;
+  const { context } = scope;
+  if (type.length === 5 && type.toLowerCase() === 'class') {
+    return titles.map((title) => new ResourceType('Class', declareClass(declaration, title, scope).title));
+  }
+  const schema = context.resourceType(type);
+  if (form === 'exported') context.warnOnce('storeconfigs', NO_STORECONFIGS, location);
+  return titles.map((title) => {
+    const resource = new DeclaredResource(schema, title, scope.container, location, scope, parameters);
+    resource.kind = schema instanceof Container ? 'defined_type' : 'compilable_type';
+    resource.virtual = form !== 'regular';
+    resource.exported = form === 'exported';
+    context.catalog.add(resource);
+    if (isTruthy(resource.get('stage') ?? null)) {
+      throw new PuppetError(
+        `Only classes can set 'stage'; normal resources like ${resource.ref} cannot change run stage`,
+      );
+    }
+    if (resource.type !== 'Stage') context.catalog.addEdge(scope.resource, resource);
+    if (schema instanceof Container) context.unevaluated.push(resource);
+    return new ResourceType(resource.type, title);
+  });
+}

@@ -1,0 +1,155 @@
+import { PuppetError } from '../errors.ts';
+import type { Block, Expression, Parameter } from '../syntax/ast.ts';
+import { ArrayType, callableType, describeMismatch } from '../types/index.ts';
+import type { PType } from '../types/type.ts';
+import { isArray, type Value } from '../values/value.ts';
+import { Jump, type Lambda } from './context.ts';
+import { compile, type Closure } from './expressions.ts';
+import { Parameters, compileType, type CompiledParameter } from './parameters.ts';
+import type { ContainerScope } from './scope.ts';
+
+interface RoutineSyntax {
+  readonly parameters: readonly Parameter[];
+  readonly returnType?: Expression | undefined;
+  readonly body: Block;
+}
+
+/** The code of a lambda, function or template: parameters, and a body that runs with locals of its own. */
+export class Routine {
+  readonly parameters: Parameters;
+  readonly returnType: Closure<PType> | undefined;
+  readonly minArgs: number;
+  readonly maxArgs: number;
+  private readonly body: Closure;
+
+  constructor(
+    readonly name: string,
+    { parameters, returnType, body }: RoutineSyntax,
+  ) {
+    this.parameters = new Parameters(parameters);
+    this.returnType = returnType && compileType(returnType);
+    this.body = compile(body);
+    this.minArgs = parameters.filter((parameter) => !parameter.default && !parameter.capturesRest).length;
+    this.maxArgs = parameters.at(-1)?.capturesRest ? Infinity : parameters.length;
+  }
+
+  /** Arguments beyond the parameters are dropped. */
+  call(args: readonly Value[], scope: ContainerScope): Value {
+    const variables = new Map<string, Value>();
+    let index = 0;
+    for (const parameter of this.parameters.list) {
+      let value = args[index++];
+      if (parameter.node.capturesRest) {
+        value = this.rest(parameter, args.slice(index - 1), variables, scope);
+      } else {
+        if (value === undefined) value = this.defaultOf(parameter, variables, scope);
+        if (parameter.type) this.assertArgument(parameter, parameter.type(scope), value);
+      }
+      variables.set(parameter.name, value);
+    }
+    return this.run(variables, scope);
+  }
+
+  run(variables: Map<string, Value>, scope: ContainerScope): Value {
+    const { locals, match } = scope;
+    scope.locals = { variables, outer: locals, binding: undefined };
+    let result: Value;
+    try {
+      result = this.body(scope);
+    } catch (thrown) {
+      if (!(thrown instanceof Jump && thrown.kind === 'next')) throw thrown;
+      result = thrown.value;
+    } finally {
+      scope.locals = locals;
+      scope.match = match;
+    }
+    return this.returnType ? this.checkResult(result, scope) : result;
+  }
+
+  checkResult(result: Value, scope: ContainerScope): Value {
+    const type = this.returnType?.(scope);
+    if (!type || type.isInstance(result)) return result;
+    throw new PuppetError(describeMismatch(`value returned from ${this.name} has wrong type,`, type, result));
+  }
+
+  type(scope: ContainerScope): PType {
+    const parameters = this.parameters.list.map(({ node, type }) => ({
+      type: type?.(scope),
+      optional: node.default !== undefined,
+      capturesRest: node.capturesRest,
+    }));
+    return callableType(parameters, this.returnType?.(scope));
+  }
+
+  private defaultOf(parameter: CompiledParameter, bound: Map<string, Value>, scope: ContainerScope): Value {
+    if (parameter.default) return this.parameters.evaluateDefault(parameter, this.name, bound, scope);
+    throw new PuppetError(`Parameter $${parameter.name} is required but no value was given`, parameter.node);
+  }
+
+  /** The type of `*$rest` is that of each argument, unless it is an Array type. */
+  private rest(
+    parameter: CompiledParameter,
+    given: readonly Value[],
+    bound: Map<string, Value>,
+    scope: ContainerScope,
+  ): Value {
+    let values = given;
+    if (parameter.default && given.length <= 1 && (given[0] ?? null) === null) {
+      const value = this.defaultOf(parameter, bound, scope);
+      values = isArray(value) ? value : [value];
+    }
+    const type = parameter.type?.(scope);
+    if (type)
+      for (const value of type instanceof ArrayType ? [values] : values) this.assertArgument(parameter, type, value);
+    return values;
+  }
+
+  private assertArgument({ name }: CompiledParameter, type: PType, value: Value): void {
+    if (!type.isInstance(value))
+      throw new PuppetError(`'${this.name}' ${describeMismatch(`parameter '${name}'`, type, value)}`);
+  }
+}
+
+/** A lambda with the scope that it was written in. */
+export class BoundLambda implements Lambda {
+  constructor(
+    private readonly routine: Routine,
+    private readonly scope: ContainerScope,
+  ) {}
+
+  get parameterCount(): number {
+    return this.routine.parameters.names.length;
+  }
+
+  get parameterNames(): readonly string[] {
+    return this.routine.parameters.names;
+  }
+
+  get minArgs(): number {
+    return this.routine.minArgs;
+  }
+
+  get maxArgs(): number {
+    return this.routine.maxArgs;
+  }
+
+  type(): PType {
+    return this.routine.type(this.scope);
+  }
+
+  call(args: readonly Value[]): Value {
+    return this.routine.call(args, this.scope);
+  }
+}
+
+/** Runs code that sees a scope's own variables, but not the locals and matches of whatever is running in it. */
+export function withoutLocals<T>(scope: ContainerScope, run: () => T): T {
+  const { locals, match } = scope;
+  scope.locals = scope.match = undefined;
+  try {
+    return run();
+  } finally {
+    scope.locals = locals;
+    scope.match = match;
+  }
+}

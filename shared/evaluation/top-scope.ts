@@ -1,0 +1,62 @@
+import { fromRichData } from '../catalog/rich-data.ts';
+import { Source } from '../syntax/source.ts';
+import { Hash, deepCopy } from '../values/hash.ts';
+import { stringify } from '../values/stringify.ts';
+import { isArray, type Value } from '../values/value.ts';
+import type { Compiler } from './compiler.ts';
+import type { ClassifiedNode } from './context.ts';
+
+/** Puppet turns a null among the facts into an empty string. */
+function sanitizeFact(value: Value): Value {
+  return value instanceof Hash ? sanitizeFacts(value) : isArray(value) ? value.map(sanitizeFact) : (value ?? '');
+}
+
+function sanitizeFacts(facts: Hash): Hash {
+  const clean = new Hash();
+  facts.forEach((value, name) => clean.set(sanitizeFact(name), sanitizeFact(value)));
+  return clean;
+}
+
+function trustedFacts({ certname, trustedExtensions }: ClassifiedNode): Hash {
+  const dot = certname.indexOf('.');
+  return Hash.of({
+    authenticated: 'remote',
+    certname,
+    extensions: deepCopy(trustedExtensions),
+    hostname: dot < 0 ? certname : certname.slice(0, dot),
+    domain: dot < 0 ? null : certname.slice(dot + 1),
+    external: new Hash(),
+  });
+}
+
+/** The classifier's parameters hide facts of the same name, and facts hide the server's. */
+export function setNodeVariables({ node, environment, topScope }: Compiler): void {
+  const facts = sanitizeFacts(node.facts);
+  const { variables } = topScope;
+  for (const layer of [node.parameters, facts, node.serverFacts]) {
+    layer.forEach((value, key) => {
+      const name = stringify(key);
+      if (name === 'environment' || name === 'trusted' || variables.has(name)) return;
+      topScope.assign(name, layer === facts ? value : deepCopy(value));
+    });
+  }
+  variables.set('environment', environment.name);
+  variables.set('trusted', trustedFacts(node));
+  variables.set('server_facts', node.serverFacts.copy().set('environment', environment.name));
+  variables.set('facts', facts);
+}
+
+/** A request's own variables replace facts and parameters of the same name. */
+export function setRequestVariables({ node, topScope }: Compiler): void {
+  if (!node.variables) return;
+  const values = fromRichData(node.variables, {
+    scope: topScope,
+    location: { source: new Source(undefined, ''), offset: 0 },
+  });
+  if (!(values instanceof Hash)) return;
+  values.forEach((value, key) => {
+    const name = stringify(key);
+    if (node.facts.has(name) || node.parameters.has(name)) topScope.variables.delete(name);
+    topScope.assign(name, value);
+  });
+}

@@ -1,0 +1,45 @@
+import { PuppetError } from '../errors.ts';
+import type { FunctionDefinition } from '../syntax/ast.ts';
+import type { PType } from '../types/type.ts';
+import type { Value } from '../values/value.ts';
+import { Jump, type CallSite, type Context, type Lambda, type PuppetFunction } from './context.ts';
+import { Routine, withoutLocals } from './routine.ts';
+import { containerScope } from './scope.ts';
+
+/** A function written in the Puppet language. It runs in the top scope. */
+export class UserFunction implements PuppetFunction {
+  readonly name: string;
+  private readonly routine: Routine;
+
+  constructor(definition: FunctionDefinition) {
+    this.name = definition.name;
+    this.routine = new Routine(definition.name, definition);
+  }
+
+  call(args: readonly Value[], site: CallSite, lambda?: Lambda): Value {
+    const { routine } = this;
+    if (args.length < routine.minArgs || args.length > routine.maxArgs) throw this.wrongCount(args.length);
+    if (lambda) throw new PuppetError(`'${this.name}' does not expect a block`);
+    const scope = containerScope(site.scope.context.topScope);
+    return withoutLocals(scope, () => {
+      try {
+        return routine.call(args, scope);
+      } catch (thrown) {
+        if (thrown instanceof Jump && thrown.kind === 'return') return routine.checkResult(thrown.value, scope);
+        throw thrown;
+      }
+    });
+  }
+
+  returnType(context: Context): PType | undefined {
+    return this.routine.returnType?.(containerScope(context.topScope));
+  }
+
+  private wrongCount(count: number): PuppetError {
+    const { minArgs: min, maxArgs: max } = this.routine;
+    const expected = max === Infinity ? `at least ${min}` : min === max ? String(min) : `between ${min} and ${max}`;
+    return new PuppetError(
+      `'${this.name}' expects ${expected} argument${max === 1 ? '' : 's'}, got ${count || 'none'}`,
+    );
+  }
+}

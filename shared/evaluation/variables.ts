@@ -1,0 +1,67 @@
+import { PuppetError } from '../errors.ts';
+import type * as ast from '../syntax/ast.ts';
+import { ClassType } from '../types/index.ts';
+import { Hash } from '../values/hash.ts';
+import { isArray, type Value } from '../values/value.ts';
+import { compile, located, type Closure } from './expressions.ts';
+import { isMatchVariable, type ContainerScope } from './scope.ts';
+
+export function compileVariable(node: ast.Variable): Closure {
+  const { name } = node;
+  if (isMatchVariable(name)) return (scope) => scope.group(Number(name)) ?? null;
+  const split = name.lastIndexOf('::');
+  if (split < 0) {
+    return (scope) => {
+      try {
+        const value = scope.unqualified(name);
+        return value !== undefined ? value : scope.unknown(name, node);
+      } catch (error) {
+        throw located(error, node);
+      }
+    };
+  }
+  const [className, leaf] = [name.slice(name.startsWith('::') ? 2 : 0, split), name.slice(split + 2)];
+  return (scope) => {
+    const value = scope.qualified(className, leaf);
+    return value !== undefined ? value : scope.unknown(name, node);
+  };
+}
+
+function classVariable(type: ClassType, target: ast.Expression, node: ast.Assignment, scope: ContainerScope): Value {
+  const className = type.className ?? '';
+  if (!scope.context.catalog.find('Class', className)) {
+    throw new PuppetError(`Resource not found: Class['${className}']`, node.right);
+  }
+  const name = `${className}::${target.kind === 'variable' ? target.name : ''}`;
+  const value = scope.lookup(name);
+  if (value === undefined) throw new PuppetError(`No value for required variable '$${name}' in assignment`, target);
+  return value;
+}
+
+function assign(target: ast.Expression, value: Value, node: ast.Assignment, scope: ContainerScope): void {
+  if (target.kind === 'variable') return scope.assign(target.name, value, node);
+  if (target.kind !== 'array') throw new PuppetError('Only a variable can be assigned to', target);
+  const values = isArray(value) ? value : [value];
+  const pick = (item: ast.Expression, index: number): Value => {
+    if (value instanceof ClassType) return classVariable(value, item, node, scope);
+    if (value instanceof Hash) {
+      const key = item.kind === 'variable' ? item.name : '';
+      const found = value.get(key);
+      if (found === undefined)
+        throw new PuppetError(`No value for required key '${key}' in assignment from a hash`, node);
+      return found;
+    }
+    if (values.length === target.items.length) return values[index] ?? null;
+    throw new PuppetError(`Cannot assign ${values.length} values to ${target.items.length} variables`, node);
+  };
+  target.items.forEach((item, index) => assign(item, pick(item, index), node, scope));
+}
+
+export function compileAssignment(node: ast.Assignment): Closure {
+  const right = compile(node.right);
+  return (scope) => {
+    const value = right(scope);
+    assign(node.left, value, node, scope);
+    return value;
+  };
+}

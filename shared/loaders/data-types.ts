@@ -1,0 +1,92 @@
+import { relativeName } from '../catalog/reference.ts';
+import type { Environment } from '../code/environment.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import type { Expression, TypeAlias } from '../syntax/ast.ts';
+import {
+  ResourceType,
+  TypeReferenceType,
+  TypeSetType,
+  builtinType,
+  declareType,
+  resolveDeclared,
+  typeSetMember,
+} from '../types/index.ts';
+import type { PType, TypeResolver } from '../types/type.ts';
+import { Definitions } from './definitions.ts';
+import { candidateManifests } from './manifests.ts';
+import { ResourceTypes } from './resource-types.ts';
+import { loadSoleDefinition } from './sole-definition.ts';
+
+/** What the capitalized names of an environment stand for. */
+export class DataTypes implements TypeResolver {
+  /** The values of type expressions that have no variable in them. */
+  readonly constants = new Map<Expression, PType>();
+  private readonly found = new Map<string, PType>();
+
+  constructor(private readonly environment: Environment) {}
+
+  resolveType(name: string): PType {
+    return this.find(name) ?? new TypeReferenceType(name);
+  }
+
+  find(written: string): PType | undefined {
+    const name = relativeName(written).toLowerCase();
+    const type = this.found.get(name) ?? builtinType(name) ?? this.load(name);
+    if (type) this.found.set(name, type);
+    return type;
+  }
+
+  private load(name: string): PType | undefined {
+    if (!/^\w+(::\w+)*$/.test(name)) return undefined;
+    const definitions = this.environment.service(Definitions);
+    // A defined type hides an alias of its name. One in its usual file is found without reading the module's others.
+    const ownManifest = candidateManifests(this.environment, name)[1];
+    const hidden = ownManifest !== undefined && this.environment.files.kind(ownManifest) && this.resourceType(name);
+    return (
+      hidden ||
+      (this.declare(name, definitions.mainAlias(name) ?? this.aliasFile(name)) ??
+        this.resourceType(name) ??
+        this.declare(name, definitions.strayAlias(name)) ??
+        this.memberOfTypeSet(name))
+    );
+  }
+
+  private resourceType(name: string): PType | undefined {
+    const type = this.environment.service(ResourceTypes).find(name);
+    return type && new ResourceType(type.typeName);
+  }
+
+  private aliasFile(name: string): TypeAlias | undefined {
+    const { directory, modules, files } = this.environment;
+    const segments = name.split('::');
+    const [first = '', ...rest] = segments;
+    const load = (path: string): TypeAlias | undefined => loadSoleDefinition(this.environment, path, 'typeAlias', name);
+    const module = modules.get(first);
+    const ruby = `${module?.path ?? directory}/lib/puppet/datatypes/${segments.join('/')}.rb`;
+    if (files.kind(ruby)) throw new UnsupportedError(`Data types written in Ruby are not supported: ${ruby}`);
+    const ofEnvironment = rest.length === 0 || first === 'environment';
+    const own = ofEnvironment ? load(`${directory}/types/${segments.join('/')}.pp`) : undefined;
+    return own ?? (module && load(`${module.path}/types/${rest.join('/') || 'init_typeset'}.pp`));
+  }
+
+  private declare(name: string, alias: TypeAlias | undefined): PType | undefined {
+    if (!alias) return undefined;
+    const type = declareType(alias, this);
+    const known = new Set(this.found.keys());
+    this.found.set(name, type);
+    try {
+      resolveDeclared(type);
+    } catch (error) {
+      // Types that were declared meanwhile may refer to this one, which is only half made.
+      for (const other of this.found.keys()) if (!known.has(other)) this.found.delete(other);
+      throw error instanceof PuppetError ? error.calledFrom(alias) : error;
+    }
+    return type;
+  }
+
+  private memberOfTypeSet(name: string): PType | undefined {
+    const split = name.lastIndexOf('::');
+    const parent = split < 0 ? undefined : this.find(name.slice(0, split));
+    return parent instanceof TypeSetType ? typeSetMember(parent, name.slice(split + 2)) : undefined;
+  }
+}

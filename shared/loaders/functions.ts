@@ -1,0 +1,108 @@
+import { builtinFunction, builtinFunctionNames } from '../builtins/index.ts';
+import { relativeName } from '../catalog/reference.ts';
+import type { Environment } from '../code/environment.ts';
+import { readSource } from '../code/text.ts';
+import type { PuppetFunction } from '../evaluation/context.ts';
+import { UserFunction } from '../evaluation/user-function.ts';
+import { loadRubyFunction } from '../ruby/index.ts';
+import type { FunctionDefinition } from '../syntax/ast.ts';
+import { Hash } from '../values/hash.ts';
+import { parseJson } from '../values/json.ts';
+import { isArray } from '../values/value.ts';
+import { Definitions } from './definitions.ts';
+import { indexRubyFiles, type RubyFile } from './ruby-files.ts';
+import { loadSoleDefinition } from './sole-definition.ts';
+
+const MODERN = 'lib/puppet/functions';
+const LEGACY = 'lib/puppet/parser/functions';
+
+/** An environment's functions. Puppet's own come first, then the environment's, then those of modules. */
+export class Functions {
+  private readonly found = new Map<string, PuppetFunction>();
+  /** For names that several modules define, where the caller's module decides. */
+  private readonly contested = new Map<string, PuppetFunction>();
+  private unqualified: ReadonlyMap<string, readonly RubyFile[]> | undefined;
+
+  constructor(private readonly environment: Environment) {}
+
+  /** `caller` is the path of the calling file. */
+  find(name: string, caller?: string): PuppetFunction | undefined {
+    return this.found.get(name) ?? this.search(relativeName(name).toLowerCase(), caller);
+  }
+
+  /** Names that a misspelt one may have meant. */
+  namesLike(name: string): string[] {
+    const [moduleName = '', ...rest] = name.split('::');
+    const module = rest.length > 0 && this.environment.modules.get(moduleName);
+    if (!module) return [...builtinFunctionNames(), ...this.index().keys()];
+    const inner = rest.slice(0, -1);
+    return [['functions'], [MODERN, moduleName]]
+      .flatMap((folder) => this.environment.files.list([module.path, ...folder, ...inner].join('/')) ?? [])
+      .map((file) => [moduleName, ...inner, file.replace(/\.(pp|rb)$/, '')].join('::'));
+  }
+
+  private search(name: string, caller: string | undefined): PuppetFunction | undefined {
+    if (!/^\w+(::\w+)*$/.test(name)) return undefined;
+    const known = this.found.get(name) ?? this.contested.get(`${name} ${caller}`);
+    if (known) return known;
+    const definitions = this.environment.service(Definitions);
+    let found = builtinFunction(name) ?? this.written(definitions.mainFunction(name)) ?? this.fromOwner(name);
+    if (!found) {
+      const files = this.index().get(name) ?? [];
+      const file = this.nearest(files, caller);
+      found = file ? this.ruby(name, file.path) : this.written(definitions.strayFunction(name));
+      if (found && files.some(({ moduleName }) => moduleName !== file?.moduleName)) {
+        this.contested.set(`${name} ${caller}`, found);
+        return found;
+      }
+    }
+    if (found) this.found.set(name, found);
+    return found;
+  }
+
+  /** From the module that the name starts with, or from the environment's own folders. */
+  private fromOwner(name: string): PuppetFunction | undefined {
+    const segments = name.split('::');
+    const [first = '', ...rest] = segments;
+    const ofEnvironment = rest.length === 0 || first === 'environment';
+    const root = ofEnvironment ? this.environment.directory : this.environment.modules.get(first)?.path;
+    if (root === undefined) return undefined;
+    const manifest = `${root}/functions/${(ofEnvironment ? segments : rest).join('/')}.pp`;
+    return (
+      this.ruby(name, `${root}/${MODERN}/${segments.join('/')}.rb`) ??
+      this.written(loadSoleDefinition(this.environment, manifest, 'function', name)) ??
+      this.ruby(name, `${root}/${LEGACY}/${segments.join('/')}.rb`)
+    );
+  }
+
+  private written(definition: FunctionDefinition | undefined): PuppetFunction | undefined {
+    return definition && new UserFunction(definition);
+  }
+
+  private ruby(name: string, path: string): PuppetFunction | undefined {
+    if (this.environment.files.kind(path) !== 'file') return undefined;
+    return loadRubyFunction(this.environment, name, path, path.includes(`/${LEGACY}/`) ? 'legacy' : 'modern');
+  }
+
+  /** A module prefers its own function, then those of the modules that it depends on. */
+  private nearest(files: readonly RubyFile[], caller: string | undefined): RubyFile | undefined {
+    const module =
+      files.length > 1 && [...this.environment.modules.values()].find(({ path }) => caller?.startsWith(`${path}/`));
+    const preferred = module ? [module.name, ...this.dependencies(module.path)] : [];
+    return preferred.flatMap((name) => files.filter(({ moduleName }) => moduleName === name))[0] ?? files[0];
+  }
+
+  private dependencies(modulePath: string): string[] {
+    const source = readSource(this.environment.files, `${modulePath}/metadata.json`);
+    const metadata = source && parseJson(source);
+    const dependencies = metadata instanceof Hash ? metadata.get('dependencies') : undefined;
+    return (isArray(dependencies) ? dependencies : []).flatMap((dependency) => {
+      const name = dependency instanceof Hash ? dependency.get('name') : undefined;
+      return typeof name === 'string' ? [name.replace(/^.*?[-/]/, '')] : [];
+    });
+  }
+
+  private index(): ReadonlyMap<string, readonly RubyFile[]> {
+    return (this.unqualified ??= indexRubyFiles(this.environment, [MODERN, LEGACY]));
+  }
+}

@@ -1,0 +1,47 @@
+import { CORE_TYPES, VENDORED_TYPES } from '../catalog/core-types.ts';
+import { NativeSchema } from '../catalog/native-schema.ts';
+import { relativeName } from '../catalog/reference.ts';
+import type { NativeType } from '../catalog/resource-type.ts';
+import type { Environment } from '../code/environment.ts';
+import { loadRubyType } from '../ruby/index.ts';
+import type { Container } from './container.ts';
+import { Definitions } from './definitions.ts';
+import { indexRubyFiles, type RubyFile } from './ruby-files.ts';
+
+export type DeclarableType = NativeSchema | Container;
+
+/** The types that a resource can be declared with: Puppet's own, those of modules' Ruby, and defined types. */
+export class ResourceTypes {
+  private readonly found = new Map<string, DeclarableType>();
+  private rubyFiles: ReadonlyMap<string, readonly RubyFile[]> | undefined;
+
+  constructor(private readonly environment: Environment) {}
+
+  find(written: string): DeclarableType | undefined {
+    const known = this.found.get(written);
+    if (known) return known;
+    const name = relativeName(written).toLowerCase();
+    const type = this.found.get(name) ?? this.load(name);
+    if (type) this.found.set(name, type).set(type.typeName, type);
+    return type;
+  }
+
+  nativeNames(): string[] {
+    return [...CORE_TYPES.keys(), ...VENDORED_TYPES.keys(), ...this.index().keys()];
+  }
+
+  private load(name: string): DeclarableType | undefined {
+    const native = name.includes(':') ? undefined : this.native(name);
+    return native ? new NativeSchema(native) : this.environment.service(Definitions).findDefinedType(name);
+  }
+
+  private native(name: string): NativeType | undefined {
+    if (CORE_TYPES.has(name)) return CORE_TYPES.get(name);
+    const file = this.index().get(name)?.[0];
+    return file ? loadRubyType(this.environment, name, file.path) : VENDORED_TYPES.get(name);
+  }
+
+  private index(): ReadonlyMap<string, readonly RubyFile[]> {
+    return (this.rubyFiles ??= indexRubyFiles(this.environment, ['lib/puppet/type']));
+  }
+}
