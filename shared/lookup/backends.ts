@@ -1,0 +1,149 @@
+import { PuppetError } from '../errors.ts';
+import type { Context } from '../evaluation/context.ts';
+import { typeLabel } from '../types/index.ts';
+import { Hash, deepCopy } from '../values/hash.ts';
+import { inspect } from '../values/inspect.ts';
+import type { Value } from '../values/value.ts';
+import { configError } from './config-reader.ts';
+import type { HieraConfig, LevelConfig } from './config.ts';
+import { DATA_FUNCTIONS, lookupValueProblem, readDataFile, strayKeys, type DataFile } from './data-file.ts';
+import { interpolate } from './interpolation.ts';
+import type { Invocation } from './invocation.ts';
+import { undig, type LookupKey } from './key.ts';
+import type { DataLocation } from './locations.ts';
+import { BackendCache, LookupContext, NoSuchKey } from './lookup-context.ts';
+
+/** A level of a hierarchy, as one compile has interpolated it. */
+export interface Level {
+  readonly config: LevelConfig;
+  readonly owner: HieraConfig;
+  readonly moduleName: string | undefined;
+  readonly datadir: string;
+  readonly options: Hash;
+}
+
+/** One location of one level. It asks its backend only when it must, and keeps the answers for one compile. */
+export abstract class DataSource {
+  private cache: BackendCache | undefined;
+
+  constructor(
+    readonly level: Level,
+    readonly location: DataLocation,
+  ) {}
+
+  /** The value of the key's root. */
+  abstract find(key: LookupKey, invocation: Invocation): Value | undefined;
+
+  /** `undefined` if the backend calls `not_found`. */
+  protected call(leading: readonly Value[], invocation: Invocation): Value | undefined {
+    const { config, owner, moduleName } = this.level;
+    const backend = invocation.site.scope.context.findFunction(config.backend);
+    if (!backend) {
+      const message = `Unable to find the '${config.backendKind}' function named '${config.backend}'`;
+      throw configError(owner.source, message, config.backend);
+    }
+    const options = this.level.options.copy();
+    if (this.location.kind !== 'none') options.set(this.location.kind, this.location.text);
+    this.cache ??= new BackendCache();
+    const context = new LookupContext(moduleName, this.cache, (value) => interpolate(value, invocation));
+    const args = config.backendKind === 'v4_data_hash' ? [] : [...leading, options, context];
+    try {
+      return invocation.hiera.within(invocation, () => backend.call(args, invocation.site));
+    } catch (error) {
+      if (error instanceof NoSuchKey) return undefined;
+      throw error;
+    }
+  }
+
+  protected checked(value: Value, key: string): Value {
+    const problem = lookupValueProblem(value);
+    if (problem === undefined) return value;
+    throw new PuppetError(`The value for key '${key}' from ${this.describe()} has the wrong type: it holds ${problem}`);
+  }
+
+  protected describe(): string {
+    const { backendKind, backend } = this.level.config;
+    return `${backendKind} function '${backend}'${this.location.kind === 'none' ? '' : ` for ${this.location.text}`}`;
+  }
+}
+
+class AbsentSource extends DataSource {
+  find(): undefined {
+    return undefined;
+  }
+}
+
+class DataHashSource extends DataSource {
+  private hash: Hash | undefined;
+  private file: DataFile | undefined;
+
+  find({ root }: LookupKey, invocation: Invocation): Value | undefined {
+    const value = (this.hash ??= this.load(invocation))?.get(root);
+    if (value === undefined) return undefined;
+    return interpolate(this.file?.isSound ? value : this.checked(value, root), invocation, this.file?.templates);
+  }
+
+  private load(invocation: Invocation): Hash | undefined {
+    const { config, options, moduleName } = this.level;
+    const { context } = invocation.site.scope;
+    const format = config.backendKind === 'data_hash' ? DATA_FUNCTIONS.get(config.backend) : undefined;
+    // Calling one of the built-in functions would copy the whole file.
+    if (format && this.location.kind === 'path' && options.size === 0) {
+      this.file = readDataFile(context, this.location.text, format);
+    }
+    const hash = this.file ? this.file.hash : this.call([], invocation);
+    if (hash === undefined) return undefined;
+    if (!(hash instanceof Hash))
+      throw new PuppetError(`The ${this.describe()} must give a Hash, not ${typeLabel(hash)}`);
+    if (moduleName !== undefined) {
+      for (const key of this.file?.strayKeys(moduleName) ?? strayKeys(hash, moduleName)) this.reportStray(context, key);
+    }
+    return hash;
+  }
+
+  private reportStray(context: Context, key: Value): void {
+    const name = this.level.moduleName ?? '';
+    const message = `Module '${name}': the keys from ${this.describe()} must start with ${name}::, and ${inspect(key)} does not`;
+    if (typeof key !== 'string') throw new PuppetError(message);
+    context.log('warning', message);
+  }
+}
+
+/** For `lookup_key`, which is asked for a root, and `data_dig`, which is asked for a whole dotted key. */
+class KeyedSource extends DataSource {
+  private readonly found = new Map<string, Value>();
+
+  find(key: LookupKey, invocation: Invocation): Value | undefined {
+    const digs = this.level.config.backendKind === 'data_dig';
+    const name = digs ? key.text : key.root;
+    let value = this.found.get(name);
+    if (value === undefined) {
+      const answer = this.call([digs ? [key.root, ...key.segments] : name], invocation);
+      if (answer === undefined) return undefined;
+      // A deep merge changes what it is given. In Puppet too, later lookups see that.
+      this.found.set(name, (value = deepCopy(this.checked(answer, name))));
+    }
+    return digs ? undig(key, value) : value;
+  }
+}
+
+/** Most keys are not in the file, and need no call to learn it. */
+class EyamlSource extends KeyedSource {
+  private hash: Hash | undefined;
+
+  override find(key: LookupKey, invocation: Invocation): Value | undefined {
+    if (this.location.kind === 'path') {
+      this.hash ??= readDataFile(invocation.site.scope.context, this.location.text, 'yaml').hash;
+      if (!this.hash.has(key.root)) return undefined;
+    }
+    return super.find(key, invocation);
+  }
+}
+
+export function createSource(level: Level, location: DataLocation): DataSource {
+  const { backendKind, backend } = level.config;
+  if (location.kind === 'absent') return new AbsentSource(level, location);
+  if (backendKind === 'data_hash' || backendKind === 'v4_data_hash') return new DataHashSource(level, location);
+  const isEyaml = backendKind === 'lookup_key' && backend === 'eyaml_lookup_key';
+  return isEyaml ? new EyamlSource(level, location) : new KeyedSource(level, location);
+}

@@ -1,0 +1,15 @@
+import type { CallSite, Context } from '../evaluation/context.ts';
+import type { Value } from '../values/value.ts';
+import { Eyaml } from './eyaml.ts';
+import { Hiera } from './hiera.ts';
+
+/** Automatic parameter lookup. `undefined` if Hiera does not have the key. */
+export function lookupClassParameter(site: CallSite, key: string): Value | undefined {
+  const hiera = site.scope.context.service(Hiera);
+  return hiera.lookup(key, hiera.invocation(site), null);
+}
+
+/** An error or a warning, less any text that the compile has decrypted. */
+export function redactSecrets(context: Context, message: string): string {
+  return context.service(Eyaml).redact(message);
+}

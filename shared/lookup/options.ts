@@ -1,0 +1,78 @@
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import type { CallSite } from '../evaluation/context.ts';
+import { parseType, typeLabel } from '../types/index.ts';
+import { Hash } from '../values/hash.ts';
+import { inspect } from '../values/inspect.ts';
+import { Regexp } from '../values/regexp.ts';
+import { isArray, type Value } from '../values/value.ts';
+import type { LookupKey } from './key.ts';
+import { mergeHashes } from './merge.ts';
+
+/** What `lookup_options` says of one key. */
+export interface KeyOptions {
+  readonly merge: Value;
+  readonly convertTo: Value;
+}
+
+const NO_OPTIONS: KeyOptions = { merge: null, convertTo: null };
+
+/** The value of `lookup_options` in one layer. A module may speak of its own keys only. */
+export function checkLookupOptions(options: Value | undefined, moduleName?: string): Hash | undefined {
+  if (options === undefined || options === null) return undefined;
+  if (!(options instanceof Hash)) throw new PuppetError(`'lookup_options' must be a hash, not ${typeLabel(options)}`);
+  for (const key of options.keys()) {
+    if (typeof key !== 'string') throw new PuppetError(`The key ${inspect(key)} of 'lookup_options' must be a string`);
+    if (moduleName !== undefined && !key.startsWith(`${moduleName}::`, key.startsWith('^') ? 1 : 0)) {
+      throw new PuppetError(
+        `The 'lookup_options' of module '${moduleName}' can only be for keys that start with ${moduleName}::, not '${key}'`,
+      );
+    }
+  }
+  return options;
+}
+
+/** A key's own entry comes first, and then the first pattern that matches. */
+export class LookupOptions {
+  private readonly patterns: { readonly pattern: Regexp; readonly options: Value }[] = [];
+
+  constructor(private readonly entries: Hash | undefined) {
+    entries?.forEach((options, key) => {
+      if (typeof key === 'string' && key.startsWith('^')) this.patterns.push({ pattern: Regexp.of(key), options });
+    });
+  }
+
+  /** These options, and those of a lower layer for the keys and patterns that these lack. */
+  over(lower: Hash | undefined): LookupOptions {
+    if (!lower) return this;
+    return new LookupOptions(this.entries ? mergeHashes(this.entries, lower) : lower);
+  }
+
+  of({ root }: LookupKey): KeyOptions {
+    if (!this.entries) return NO_OPTIONS;
+    const options = this.entries.get(root) ?? this.matching(root);
+    if (options instanceof Hash) {
+      return { merge: options.get('merge') ?? null, convertTo: options.get('convert_to') ?? null };
+    }
+    // Puppet overlooks `key: deep`, where `key: { merge: deep }` was meant.
+    if (options === null || options === false) return NO_OPTIONS;
+    if (typeof options === 'string' && !/merge|convert_to/.test(options)) return NO_OPTIONS;
+    throw new PuppetError(`The 'lookup_options' for '${root}' must be a hash, not ${typeLabel(options)}`);
+  }
+
+  private matching(root: string): Value {
+    for (const { pattern, options } of this.patterns) if (pattern.test(root)) return options;
+    return null;
+  }
+}
+
+/** `convert_to` is a built-in type, or an array of one and further arguments to `new`. */
+export function convert(key: LookupKey, value: Value, convertTo: Value, site: CallSite): Value {
+  const [type = null, ...args] = isArray(convertTo) ? convertTo : [convertTo];
+  try {
+    const target = typeof type === 'string' ? parseType(type) : type;
+    return site.scope.context.findFunction('new')?.call([target, value, ...args], site) ?? null;
+  } catch (error) {
+    if (!(error instanceof PuppetError) || error instanceof UnsupportedError) throw error;
+    throw new PuppetError(`The convert_to lookup_option for key '${key.text}' failed: ${error.detail}`);
+  }
+}

@@ -1,0 +1,30 @@
+import { PuppetError } from '../errors.ts';
+import type { Scope } from '../evaluation/context.ts';
+import type { Value } from '../values/value.ts';
+
+const ALWAYS_DEFINED = /^(?:facts|trusted|server_facts|0|[1-9]\d*)$/;
+
+function callingClass(scope: Scope): string | null {
+  for (let at: Scope | undefined = scope; at; at = at.parent) {
+    if (at.resource.type === 'Class') return at.resource.title === 'main' ? null : at.resource.title.toLowerCase();
+  }
+  return null;
+}
+
+/** A variable as version 3 of `hiera.yaml` and its data see it: there are three more, and an empty string is `undef`. */
+export function hiera3Variable(scope: Scope, name: string): Value | undefined {
+  if (name === 'calling_class') return callingClass(scope);
+  if (name === 'calling_class_path') return callingClass(scope)?.replaceAll('::', '/') ?? null;
+  const value = scope.lookup(name === 'calling_module' ? 'module_name' : name);
+  return value === '' ? null : value;
+}
+
+/** Hiera heeds the `strict` setting here, and not `strict_variables`. In a hierarchy's paths, it only ever warns. */
+export function undefinedVariable({ context }: Scope, name: string, isInPath: boolean): null {
+  const { strict } = context.environment.settings;
+  if (strict === 'off' || ALWAYS_DEFINED.test(name)) return null;
+  const message = `Undefined variable '${name}' in a Hiera interpolation`;
+  if (strict === 'error' && !isInPath) throw new PuppetError(message);
+  context.warnOnce(`variable:${name}`, `${message}; it counts as empty`);
+  return null;
+}
