@@ -75,7 +75,7 @@ function parseExpression(written: string, isWholeString: boolean): string | Expr
 }
 
 /** A faulty expression fails only when it is reached, as in Puppet. */
-export function parseTemplate(text: string): Template {
+function parseTemplate(text: string): Template {
   const parts: (string | Expression)[] = [];
   let at = 0;
   for (let start = text.indexOf('%{'); start >= 0; start = text.indexOf('%{', at)) {
@@ -89,7 +89,17 @@ export function parseTemplate(text: string): Template {
   return parts;
 }
 
-export const NO_FUNCTIONS_HERE = 'Interpolation using method syntax is not allowed in hiera.yaml, only variables are';
+const NO_FUNCTIONS_HERE = 'Interpolation using method syntax is not allowed in hiera.yaml, only variables are';
+
+/** The first thing wrong with a string's expressions, found without evaluating them. */
+export function templateProblem(text: string, allowsFunctions: boolean): string | undefined {
+  for (const part of parseTemplate(text)) {
+    if (typeof part === 'string') continue;
+    if (part.kind === 'invalid') return part.problem;
+    if (!allowsFunctions && (part.kind !== 'variable' || part.isCall)) return NO_FUNCTIONS_HERE;
+  }
+  return undefined;
+}
 
 function evaluate(expression: Expression, reach: Interpolable): Value {
   if (expression.kind === 'invalid') throw new PuppetError(expression.problem);

@@ -24,7 +24,9 @@ const SEGMENT = /\s*"([^"]+)"\s*|\s*'([^']+)'\s*|[^'".]+/y;
 /** The longest array that is built to hold one element. */
 const MAX_INDEX = 1_000_000;
 
-function splitSegments(text: string): Segment[] | undefined {
+/** `undefined` if the quotes and dots are wrong. */
+export function splitKey(text: string): Segment[] | undefined {
+  if (!SPECIAL.test(text)) return [text];
   const segments: Segment[] = [];
   for (let at = 0; ; at++) {
     SEGMENT.lastIndex = at;
@@ -38,10 +40,9 @@ function splitSegments(text: string): Segment[] | undefined {
   }
 }
 
-/** `undefined` if the quotes and dots are wrong. */
 export function parseDottedName(text: string): DottedName | undefined {
   if (!SPECIAL.test(text)) return { text, root: text, segments: NO_SEGMENTS };
-  const [root, ...segments] = splitSegments(text) ?? [];
+  const [root, ...segments] = splitKey(text) ?? [];
   return typeof root === 'string' ? { text, root, segments } : undefined;
 }
 

@@ -1,9 +1,12 @@
 import { PuppetError } from '../errors.ts';
 import type { CallSite, Lambda } from '../evaluation/context.ts';
+import { LOOKUP_CONTEXT } from '../types/index.ts';
+import type { PType } from '../types/type.ts';
 import { bytesToString } from '../values/bytes.ts';
 import { Hash } from '../values/hash.ts';
+import { HostObject } from '../values/host-object.ts';
 import { PuppetIterator } from '../values/iterator.ts';
-import { RichValue, type Value } from '../values/value.ts';
+import type { Value } from '../values/value.ts';
 
 /** Thrown by `not_found`. Not an Error, since a stack trace would cost more than the lookup. */
 export class NoSuchKey {}
@@ -34,30 +37,18 @@ class Entries extends PuppetIterator {
   }
 }
 
-const ARGUMENT_COUNTS = new Map(
-  Object.entries({
-    environment_name: 0,
-    module_name: 0,
-    not_found: 0,
-    explain: 0,
-    interpolate: 1,
-    cache: 2,
-    cache_all: 1,
-    cache_has_key: 1,
-    cached_value: 1,
-    cached_entries: 0,
-    cached_file_data: 1,
-  }),
-);
-
 /** `Puppet::LookupContext`: the last argument of every backend. */
-export class LookupContext extends RichValue {
+export class LookupContext extends HostObject {
   constructor(
     readonly moduleName: string | undefined,
     readonly cache: BackendCache,
     readonly interpolate: (value: Value) => Value,
   ) {
     super();
+  }
+
+  get type(): PType {
+    return LOOKUP_CONTEXT;
   }
 
   /** The same for contexts that share a cache. */
@@ -69,13 +60,7 @@ export class LookupContext extends RichValue {
     return `Puppet::LookupContext({'module_name' => ${this.moduleName === undefined ? 'undef' : `'${this.moduleName}'`}})`;
   }
 
-  /** `undefined` if there is no such member. */
-  member(name: string, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
-    const count = ARGUMENT_COUNTS.get(name);
-    if (count === undefined) return undefined;
-    if (args.length !== count) {
-      throw new PuppetError(`'${name}' expects ${count} argument${count === 1 ? '' : 's'}, got ${args.length}`);
-    }
+  invoke(name: string, args: readonly Value[], site: CallSite, lambda?: Lambda): Value {
     const [first = null, second = null] = args;
     switch (name) {
       case 'environment_name':
@@ -90,8 +75,7 @@ export class LookupContext extends RichValue {
         this.cache.set(first, second);
         return second;
       case 'cache_all':
-        if (!(first instanceof Hash)) throw new PuppetError("'cache_all' expects a Hash");
-        first.forEach((value, key) => this.cache.set(key, value));
+        if (first instanceof Hash) first.forEach((value, key) => this.cache.set(key, value));
         return null;
       case 'cache_has_key':
         return this.cache.has(first);
@@ -102,7 +86,7 @@ export class LookupContext extends RichValue {
         for (const entry of this.cache) lambda.call(lambda.parameterCount === 2 ? entry : [entry]);
         return null;
       case 'cached_file_data':
-        return cachedFileData(first, site, lambda);
+        return cachedFileData(String(first), site, lambda);
       default:
         // The lambda of `explain` runs only when a lookup is being explained.
         return null;
@@ -110,8 +94,7 @@ export class LookupContext extends RichValue {
   }
 }
 
-function cachedFileData(path: Value, { scope: { context } }: CallSite, lambda: Lambda | undefined): Value {
-  if (typeof path !== 'string') throw new PuppetError("'cached_file_data' expects a path");
+function cachedFileData(path: string, { scope: { context } }: CallSite, lambda: Lambda | undefined): Value {
   const { byPath } = context.service(FileDataCache);
   let data = byPath.get(path);
   if (data === undefined) {

@@ -1,12 +1,13 @@
 import { PuppetError } from '../errors.ts';
 import type { Scope } from '../evaluation/context.ts';
+import { containerScope, type ContainerScope } from '../evaluation/scope.ts';
 import type { Value } from '../values/value.ts';
 
-const ALWAYS_DEFINED = /^(?:facts|trusted|server_facts|0|[1-9]\d*)$/;
+const ALWAYS_DEFINED = /^(?:module_name|caller_module_name|0|[1-9]\d*)$/;
 
 function callingClass(scope: Scope): string | null {
-  for (let at: Scope | undefined = scope; at; at = at.parent) {
-    if (at.resource.type === 'Class') return at.resource.title === 'main' ? null : at.resource.title.toLowerCase();
+  for (let at: ContainerScope | undefined = containerScope(scope); at; at = at.parent) {
+    if (at.container.kind === 'class') return at.container.name || null;
   }
   return null;
 }
