@@ -18,7 +18,7 @@ interface Style {
 }
 
 const DIRECTIVE = new RegExp(
-  `%((?:[-0^#_]|[1-9]\\d*)*)(?:E(?=[${MODIFIED.E}])|O(?=[${MODIFIED.O}])|(:{1,3})(?=z))?([a-zA-Z%])`,
+  `%([-0^#_]*)([1-9]\\d*)?(?:E(?=[${MODIFIED.E}])|O(?=[${MODIFIED.O}])|(:{1,3})(?=z))?([a-zA-Z%])`,
   'g',
 );
 
@@ -104,15 +104,15 @@ function formatNumber(value: number | bigint, width: number, padding: string): s
   return String(value).padStart(width, padding);
 }
 
-function formatOffset({ offset }: Moment, colons: number, { flags, width, padding }: Style): string {
+function formatOffset({ offset }: Moment, colons: number, { flags, width }: Style): string {
   const size = Math.abs(offset ?? 0);
   // RFC 3339 writes UTC with an unknown local offset as -00:00.
   const sign = (offset === undefined ? flags.includes('-') : offset < 0) ? '-' : '+';
   const minutes = String(Math.floor(size / 60) % 60).padStart(2, '0');
   const tail = [minutes, `:${minutes}`, `:${minutes}:00`, minutes === '00' ? '' : `:${minutes}`][colons] ?? '';
   const hours = String(Math.floor(size / 3600));
-  const digits = Math.max(flags.includes('-') && offset !== undefined ? 1 : 2, width - tail.length - 1);
-  return (padding === ' ' ? (sign + hours).padStart(digits + 1) : sign + hours.padStart(digits, '0')) + tail;
+  const digits = Math.max(2, width - tail.length - 1);
+  return (/_[#^]*$/.test(flags) ? (sign + hours).padStart(digits + 1) : sign + hours.padStart(digits, '0')) + tail;
 }
 
 function formatDirective(letter: string, time: Moment, { flags, width, padding }: Style): string | undefined {
@@ -136,10 +136,9 @@ function formatDirective(letter: string, time: Moment, { flags, width, padding }
 }
 
 function expand(format: string, time: Moment): string {
-  return format.replace(DIRECTIVE, (written, options: string, colons: string | undefined, letter: string) => {
-    const flags = options.replace(/[1-9]\d*/g, '');
+  return format.replace(DIRECTIVE, (written, flags: string, digits?: string, colons?: string, letter = '') => {
     const last = flags.match(/[0_]/g)?.at(-1);
-    const width = checkWidth(Number(options.match(/[1-9]\d*/g)?.at(-1) ?? 0));
+    const width = checkWidth(Number(digits ?? 0));
     const style = { flags, width, padding: last === '_' ? ' ' : last };
     if (letter === 'z') return formatOffset(time, colons?.length ?? 0, style);
     return formatDirective(letter, time, style) ?? written;

@@ -150,7 +150,7 @@ class TimeReader {
     if (digits === undefined) return false;
     const value = BigInt(digits);
     if (short) this.century ??= value >= 69n ? 19n : 20n;
-    else this.century = letter === 'C' ? value : undefined;
+    else if (letter === 'C') this.century = value;
     if (letter === 'Y' || letter === 'y') this.time.year = value;
     return true;
   }

@@ -1,8 +1,11 @@
+import { RubySymbol } from '../ruby/symbol.ts';
 import { isBinaryString } from './bytes.ts';
 import { Hash } from './hash.ts';
 import { Regexp } from './regexp.ts';
+import { SemVerRange } from './semver-range.ts';
 import { Sensitive } from './sensitive.ts';
 import { formatFloat } from './stringify.ts';
+import { Uri } from './uri.ts';
 import { DEFAULT, Float, RichValue, isArray, type Value } from './value.ts';
 
 const NEEDS_ESCAPE = /["\\\p{Cc}\p{Cs}\p{Cn}\u2028\u2029]|#(?=[{$@])/gu;
@@ -76,6 +79,14 @@ function regexpToString(source: string): string {
   return `(?${on}${off ? `-${off}` : ''}:${escapeRegexp(rest)})`;
 }
 
+const BARE_SYMBOL =
+  /^(?:(?:@@?|\$)[a-zA-Z_\P{ASCII}][\w\P{ASCII}]*|[a-zA-Z_\P{ASCII}][\w\P{ASCII}]*[?!=]?|\[\]=?|[-+]@?|\*\*?|[/%&|^~`]|![=~]?|=~|===?|<=>|<[<=]?|>[>=]?)$/u;
+const URI_CLASSES = ['HTTP', 'HTTPS', 'WS', 'WSS', 'FTP', 'LDAP', 'LDAPS', 'File', 'MailTo'];
+
+function uriClass(uri: Uri): string {
+  return URI_CLASSES.find((name) => name.toLowerCase() === uri.part('scheme')) ?? 'Generic';
+}
+
 /** Ruby's `inspect`. Where that would show an object's address, this gives the value's text. */
 export function inspect(value: Value): string {
   if (typeof value === 'string') return inspectString(value);
@@ -87,7 +98,9 @@ export function inspect(value: Value): string {
     return `{${Array.from(value, ([key, item]) => `${inspect(key)}=>${inspect(item)}`).join(', ')}}`;
   }
   if (value === DEFAULT) return ':default';
-  if (value instanceof Regexp) return `/${escapeRegexp(value.source)}/`;
+  if (value instanceof RubySymbol) return `:${BARE_SYMBOL.test(value.name) ? value.name : inspectString(value.name)}`;
+  if (value instanceof SemVerRange) return value.normalized();
+  if (value instanceof Uri) return `#<URI::${uriClass(value)} ${value.toString()}>`;
   if (value instanceof Sensitive) return `#<${value.toString()}>`;
   return value.toString();
 }

@@ -42,8 +42,19 @@ function split(text: string): UriParts | undefined {
     return { scheme, opaque: query === undefined ? path : `${path}?${query}`, fragment };
   }
   const [, userinfo, host, port] = AUTHORITY.exec(authority) ?? [];
-  if (host === undefined || !isHost(host) || !USERINFO.test(userinfo ?? '')) return undefined;
-  const parts = { scheme, userinfo, port: port ? integer(BigInt(port)) : undefined, path, query, fragment };
+  if (host === undefined || !isHost(host) || !USERINFO.test(userinfo ?? '')) {
+    return scheme === undefined && PATH.test(authority)
+      ? { path: `//${authority}${path}`, query, fragment }
+      : undefined;
+  }
+  const parts = {
+    scheme,
+    userinfo: userinfo || undefined,
+    port: port ? integer(BigInt(port)) : undefined,
+    path,
+    query,
+    fragment,
+  };
   return scheme === undefined && host === '' && userinfo === undefined ? parts : { ...parts, host };
 }
 
@@ -73,11 +84,17 @@ function normalize(given: UriParts): UriParts {
   const problem = schemeProblem(parts);
   if (problem) throw new PuppetError(`Bad URI: ${problem}`);
   if (parts.opaque === undefined) parts.path ??= '';
-  parts.port ??= DEFAULT_PORTS.get(parts.scheme ?? '');
   if (parts.scheme === 'mailto') parts.opaque ??= `?${parts.query}`;
-  if (parts.scheme === 'ftp') parts.path = `/${(parts.path ?? '').replace(/^\//, '').replace(/^\//, '%2F')}`;
-  if (parts.scheme !== 'file') return parts;
-  return { ...parts, userinfo: undefined, port: undefined, host: parts.host === 'localhost' ? '' : (parts.host ?? '') };
+  return forScheme(parts.scheme === 'ftp' ? { ...parts, path: parts.path?.replace(/^\//, '') } : parts);
+}
+
+/** Adds the default port, and applies the rules of `file` and `ftp`, whose path is relative to the login folder. */
+function forScheme(parts: UriParts): UriParts {
+  const { scheme = '', host = '', path = '' } = parts;
+  if (scheme === 'file')
+    return { ...parts, userinfo: undefined, port: undefined, host: host === 'localhost' ? '' : host };
+  const port = parts.port ?? DEFAULT_PORTS.get(scheme);
+  return scheme === 'ftp' ? { ...parts, port, path: `/${path.replace(/^\//, '%2F')}` } : { ...parts, port };
 }
 
 /** The first part that is malformed, or that conflicts with another. */
@@ -85,7 +102,7 @@ function badPart(parts: UriParts): string | undefined {
   const { scheme, userinfo, host, port, path, query, opaque } = parts;
   if (scheme !== undefined && !new RegExp(`^${SCHEME}$`).test(scheme)) return 'scheme';
   if (userinfo !== undefined && (!USERINFO.test(userinfo) || scheme?.toLowerCase() === 'file')) return 'userinfo';
-  if (host !== undefined && (!isHost(host) || !/^(?:[\w.-]|%\w\w)+$|^\[/.test(host))) return 'host';
+  if (host !== undefined && (!isHost(host) || !/^(?:[a-z\d.-]|%\w\w)+$|^\[/i.test(host))) return 'host';
   const relative = path !== undefined && !path.startsWith('/');
   if (!PATH.test(path ?? '') || (relative && (scheme !== undefined || /^[^/]*:/.test(path)))) return 'path';
   if (opaque === undefined) return undefined;
@@ -101,6 +118,7 @@ function mergePaths(base: string, relative: string): string {
     else if (segments.length > 1) segments.pop();
   };
   const steps = relative.split('/');
+  if (base === '' && relative === '') return '';
   if (!relative.startsWith('/')) (base.endsWith('/..') ? `${base}/` : base || '/').split('/').forEach(follow);
   if (relative === '') return segments.join('/');
   segments.pop();
@@ -111,16 +129,13 @@ function mergePaths(base: string, relative: string): string {
 
 /** A URI as Ruby's library sees it. Errors do not quote it, since it may hold a password. */
 export class Uri extends RichValue {
-  private readonly parts: Readonly<UriParts>;
-
-  private constructor(parts: UriParts) {
+  private constructor(private readonly parts: Readonly<UriParts>) {
     super();
-    this.parts = normalize(parts);
   }
 
   static parse(text: string): Uri {
     const parts = split(text);
-    if (parts) return new Uri(parts);
+    if (parts) return new Uri(normalize(parts));
     const shown = text.replace(/(?<=\/\/).*@/s, '…@');
     throw new PuppetError(`Bad URI '${shown}': it is malformed, or has a character that must be percent-encoded`);
   }
@@ -130,8 +145,9 @@ export class Uri extends RichValue {
     if (parts.host?.includes(':') && !/^\[.*\]$/.test(parts.host)) parts.host = `[${parts.host}]`;
     if (parts.scheme?.toLowerCase() === 'ftp' && parts.path !== undefined) parts.path = `/${parts.path}`;
     const bad = badPart(parts);
+    if (/^ldaps?$/i.test(parts.scheme ?? '')) [parts.path, parts.query] = [parts.path ?? '', ''];
     if (bad) throw new PuppetError(`Bad URI: the ${bad} is malformed, or does not go with the other parts`);
-    return new Uri(parts);
+    return new Uri(normalize(parts));
   }
 
   /** `null` if this URI lacks the part; `undefined` if no URI has one of that name. */
@@ -150,17 +166,15 @@ export class Uri extends RichValue {
     const base = this.parts;
     if (scheme !== undefined) return reference;
     if (base.scheme === undefined) throw new PuppetError('Both URIs are relative');
+    if (base.opaque !== undefined && query !== undefined) throw new PuppetError('An opaque URI cannot take a query');
     if (userinfo !== undefined || host !== undefined || port !== undefined) {
-      return new Uri({ ...base, userinfo, host, port, path, query, fragment });
+      return new Uri(forScheme({ ...base, userinfo, host, port, path, query, fragment }));
     }
     if (path === '' && query === undefined) return new Uri({ ...base, fragment: fragment ?? base.fragment });
-    if (base.path === undefined && query !== undefined) throw new PuppetError('An opaque URI cannot take a query');
-    return new Uri({
-      ...base,
-      path: base.path === undefined ? undefined : mergePaths(base.path, path),
-      query,
-      fragment,
-    });
+    const basePath = this.part('path');
+    if (typeof basePath === 'string')
+      return new Uri(forScheme({ ...base, path: mergePaths(basePath, path), query, fragment }));
+    return new Uri({ ...base, fragment });
   }
 
   toString(): string {
