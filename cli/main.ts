@@ -36,6 +36,63 @@ program
     else await (await import('./commands/compile.ts')).compileNode(compiler, given);
   });
 
+options
+  .withStorage(program.command('deploy'))
+  .description('upload an environment as a code version, and serve it')
+  .addOption(options.pathOption('--environment-dir <dir>', 'the environment (default: the current folder)'))
+  .option('--environment <name>', "the name to deploy it under (default: the folder's)")
+  .addOption(options.basemodulepath())
+  .addOption(options.hieraConfig())
+  .option('--no-validate', 'deploy even if a manifest or template has a syntax error')
+  .option('--repair', 'upload every object again, in place of any that is damaged')
+  .action(async (given) => (await import('./commands/deploy.ts')).deployEnvironment(given));
+
+program
+  .command('serve')
+  .description('answer agents on this machine, with the same handlers as on AWS')
+  .addOption(options.pathOption('--environments <dir>', 'deploy each folder in here as an environment'))
+  .addOption(options.basemodulepath())
+  .addOption(options.hieraConfig())
+  .addOption(options.pathOption('--state <dir>', 'where to keep code, nodes and the CA').makeOptionMandatory())
+  .option('--port <number>', 'the HTTPS port on 127.0.0.1; 0 takes a free one', options.wholeNumber(0, 65_535), 8140)
+  .option('--ca-port <number>', 'give the CA a port of its own, as on AWS', options.wholeNumber(0, 65_535))
+  .option('--autosign', 'sign every acceptable certificate request')
+  .option('--workers <number>', 'the most compiles at once (default: one a core, up to 4)', options.wholeNumber(1, 256))
+  .addOption(options.timeLimit())
+  .addOption(options.memoryLimit())
+  .action(async (given) => (await import('./commands/serve.ts')).serve(given));
+
+const classification = program
+  .command('classification')
+  .description("manage a node's own classes, parameters and environment");
+const classificationCommands = () => import('./commands/classification.ts');
+
+options
+  .withStorage(classification.command('set <certname>'))
+  .description('replace the parts that are given, and keep the others')
+  .option('--class <name>', 'a class to include; repeat for more', options.collect)
+  .option(
+    '--parameter <name=value>',
+    'a top-scope variable, as JSON or else a string; repeat for more',
+    options.collect,
+  )
+  .option('--environment <name>', 'the environment, whichever the agent asks for')
+  .option('--file <file>', "start from an external node classifier's YAML or JSON, not from what is stored")
+  .action(async (certname, given) => (await classificationCommands()).setClassification(certname, given));
+
+options
+  .withStorage(classification.command('show <certname>'))
+  .description('print them as JSON')
+  .action(async (certname, given) => (await classificationCommands()).showClassification(certname, given));
+
+options
+  .withStorage(classification.command('remove <certname>'))
+  .description('remove the parts that are named, or else everything')
+  .option('--classes', "remove the node's classes")
+  .option('--parameters', "remove the node's parameters")
+  .option('--environment', 'leave the environment to the agent again')
+  .action(async (certname, given) => (await classificationCommands()).removeClassification(certname, given));
+
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 

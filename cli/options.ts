@@ -1,5 +1,5 @@
 import { delimiter, resolve } from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_LIMITS } from '../shared/worker/pool.ts';
 
 export interface LimitOptions {
@@ -10,6 +10,23 @@ export interface LimitOptions {
 export interface SharedCodeOptions {
   readonly basemodulepath?: string[];
   readonly hieraConfig?: string;
+}
+
+export interface StorageOptions {
+  readonly state?: string;
+  readonly table?: string;
+  readonly bucket?: string;
+}
+
+export function withStorage(command: Command): Command {
+  return command
+    .addOption(pathOption('--state <dir>', 'the state folder of `stringless serve`, running or not'))
+    .addOption(new Option('--table <name>', "a stage's DynamoDB table").env('STRINGLESS_TABLE'))
+    .addOption(new Option('--bucket <name>', "a stage's S3 bucket").env('STRINGLESS_BUCKET'));
+}
+
+export function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

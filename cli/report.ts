@@ -1,6 +1,7 @@
 import type { CompileFailure } from '../shared/compile.ts';
 import { PuppetError } from '../shared/errors.ts';
 import { InputError } from '../shared/input.ts';
+import { StorageError, StoredDataError } from '../shared/storage/errors.ts';
 
 /** The message, then the line at fault with a mark under the place. */
 export function describeFailure({ message, line, column, sourceLine }: Omit<CompileFailure, 'unsupported'>): string {
@@ -22,7 +23,8 @@ export function describePuppetError({ message, location }: PuppetError): string 
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (error instanceof PuppetError) return describePuppetError(error);
-  if (error instanceof InputError || 'syscall' in error) return error.message;
+  const isExpected = [InputError, StorageError, StoredDataError].some((kind) => error instanceof kind);
+  if (isExpected || 'syscall' in error) return error.message;
   return error.stack ?? error.message;
 }
 

@@ -2,13 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
 import { DiskFiles } from '../code/disk-files.ts';
 import { Environment } from '../code/environment.ts';
+import { OutsideError } from '../code/version/tree.ts';
 import { compile } from '../compile.ts';
 import { PuppetError, UnsupportedError } from '../errors.ts';
 import type { ClassifiedNode, Outside } from '../evaluation/context.ts';
+import { StoredDataError } from '../storage/errors.ts';
 import { Source } from '../syntax/source.ts';
 import { Hash } from '../values/hash.ts';
 import { parseJson } from '../values/json.ts';
 import { isArray, type Value } from '../values/value.ts';
+import { openDeployed } from './deployed-code.ts';
 import { askParent } from './parent.ts';
 import { abandoned, type Job, type JobResult, type NodeText } from './protocol.ts';
 
@@ -39,11 +42,26 @@ function outside(readKey: Outside['readKey']): Outside {
   };
 }
 
+/** A public key is part of the code. A private one never is. */
+function readDeployedKey({ files, directory }: Environment, written: string): Uint8Array | undefined {
+  const path = posix.resolve(directory, written);
+  try {
+    return files.read(path) ?? askParent('readKey', path);
+  } catch (error) {
+    if (error instanceof OutsideError) return askParent('readKey', path);
+    throw error;
+  }
+}
+
 function compileJob({ code, node }: Job): ReturnType<typeof compile> {
-  if (code.kind !== 'disk') throw new UnsupportedError('Only code on disk can be compiled');
+  if (code.kind === 'deployed') {
+    const environment = openDeployed(code);
+    const world = outside((path) => readDeployedKey(environment, path));
+    return compile(environment, readNode(node), world, { codeId: code.codeId });
+  }
   const files = new DiskFiles();
-  const readKey = (path: string): Uint8Array | undefined => files.read(posix.resolve(path));
-  return compile(new Environment({ ...code, files }), readNode(node), outside(readKey));
+  const world = outside((path) => files.read(posix.resolve(path)) ?? files.read(posix.resolve(code.directory, path)));
+  return compile(new Environment({ ...code, files }), readNode(node), world);
 }
 
 export function runJob(job: Job): JobResult {
@@ -54,6 +72,7 @@ export function runJob(job: Job): JobResult {
     if (error instanceof PuppetError) {
       return { ok: false, error: { message: error.message, unsupported: error instanceof UnsupportedError }, logs: [] };
     }
+    if (error instanceof StoredDataError) return abandoned(error.message);
     const trace = error instanceof Error && error.stack ? error.stack : String(error);
     return abandoned(`A fault in Stringless: ${trace.replaceAll(/file:[^\s)]*\//g, '').replaceAll(/\n\s+/g, ' ')}`);
   }

@@ -1,0 +1,56 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { Table } from '../../shared/storage/table.ts';
+
+/** Whoever knows both can read and write the table. */
+export interface Endpoint {
+  readonly port: number;
+  readonly key: string;
+}
+
+export interface Database {
+  readonly endpoint: Endpoint;
+  readonly table: Table;
+  close(): Promise<void>;
+}
+
+export function connect({ port, key }: Endpoint): Table {
+  return new Table('stringless', {
+    endpoint: `http://127.0.0.1:${port}`,
+    region: 'local',
+    credentials: { accessKeyId: key, secretAccessKey: 'unused' },
+  });
+}
+
+/** Embedded dynalite in place of DynamoDB: in a folder, or else in memory. */
+export async function startDatabase(path?: string): Promise<Database> {
+  const { default: dynalite } = await import('dynalite');
+  const server = dynalite({ path, createTableMs: 0 });
+  const key = randomBytes(16).toString('hex');
+
+  // Dynalite checks no signature, and other users of this machine can reach its port.
+  const [handle] = server.listeners('request');
+  server.removeAllListeners('request').on('request', (request, response) => {
+    if (request.headers.authorization?.includes(`Credential=${key}/`)) handle?.(request, response);
+    else response.writeHead(403).end();
+  });
+  // The client would otherwise send a request down a connection that the server is just closing.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const endpoint = { port: (server.address() as AddressInfo).port, key };
+  const table = connect(endpoint);
+  await table.createIfAbsent();
+  return {
+    endpoint,
+    table,
+    async close() {
+      table.close();
+      await new Promise((closed) => {
+        server.close(closed);
+        server.closeAllConnections();
+      });
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../shared/input.ts';
+import { FolderStore } from '../../shared/storage/folder-store.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
+import { connect, startDatabase } from './database.ts';
+import { StateLock } from './state-lock.ts';
+
+/** Opens a state folder. A command goes through the server that has it open, if one has. */
+export async function openState(folder: string, role: 'server' | 'command'): Promise<Storage> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // The folder itself may have existed, open to others.
+  const privateFolder = (name: string): string => {
+    mkdirSync(join(folder, name), { recursive: true, mode: 0o700 });
+    return join(folder, name);
+  };
+  const objects = new FolderStore(privateFolder('objects'));
+  const lock = new StateLock(folder);
+  const shared = await lock.acquire();
+  if (shared) {
+    if (role === 'server') throw new InputError(`Another server is using ${folder}`);
+    const table = connect(shared);
+    return { table, objects, close: async () => table.close() };
+  }
+
+  const database = await startDatabase(privateFolder('table'));
+  if (role === 'server') lock.share(database.endpoint);
+  return {
+    table: database.table,
+    objects,
+    async close() {
+      await database.close();
+      lock.release();
+    },
+  };
+}

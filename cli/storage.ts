@@ -1,0 +1,18 @@
+import { InputError } from '../shared/input.ts';
+import type { Storage } from '../shared/storage/storage.ts';
+import type { StorageOptions } from './options.ts';
+
+async function open({ state, table, bucket }: StorageOptions): Promise<Storage> {
+  if (state !== undefined) return (await import('./local/state.ts')).openState(state, 'command');
+  if (table && bucket) return (await import('../shared/storage/aws-storage.ts')).openAwsStorage(table, bucket);
+  throw new InputError('Say where: --state for a local server, or --table and --bucket for a stage on AWS');
+}
+
+export async function usingStorage<T>(options: StorageOptions, use: (storage: Storage) => Promise<T>): Promise<T> {
+  const storage = await open(options);
+  try {
+    return await use(storage);
+  } finally {
+    await storage.close();
+  }
+}

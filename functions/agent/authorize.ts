@@ -1,0 +1,35 @@
+import { LRUCache } from 'lru-cache';
+import { readIdentity, type Identity } from '../../shared/pki/identity.ts';
+import { HttpError } from '../http/errors.ts';
+import type { Reply } from '../http/reply.ts';
+import type { Request } from '../http/request.ts';
+import type { Route } from '../http/router.ts';
+
+type Answer = (request: Request, client: Identity, key: string) => Promise<Reply>;
+
+const identities = new LRUCache<string, Identity>({ max: 5000 });
+
+const forbidden = (why: string): HttpError => new HttpError(403, why, 'FAILED_AUTHORIZATION');
+
+function identify({ clientCertificate: pem }: Request): Identity {
+  if (pem === undefined) throw forbidden('This route needs a client certificate, and none was shown');
+  let identity = identities.get(pem);
+  if (!identity) {
+    identity = readIdentity(pem);
+    if (!identity) throw forbidden('The client certificate must have exactly one common name');
+    identities.set(pem, identity);
+  }
+  return identity;
+}
+
+export function forAnyNode(answer: Answer): Route['answer'] {
+  return (request, key) => answer(request, identify(request), key);
+}
+
+/** For a route whose key is a certname. Nothing else of the request is looked at until the client has passed. */
+export function forThatNode(answer: Answer): Route['answer'] {
+  return forAnyNode((request, client, key) => {
+    if (client.certname !== key) throw forbidden(`The certificate is that of '${client.certname}', not of '${key}'`);
+    return answer(request, client, key);
+  });
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { PuppetError } from '../../shared/errors.ts';
+import { InputError, validate } from '../../shared/input.ts';
+import { Source } from '../../shared/syntax/source.ts';
+import { fields, hashSchema } from '../../shared/value-schemas.ts';
+import type { Hash } from '../../shared/values/hash.ts';
+import { parseJson } from '../../shared/values/json.ts';
+
+const factsSchema = fields(z.object({ name: z.string(), values: hashSchema }));
+
+/** The values in a facts document, which must be that node's. */
+export function readFacts(text: string, certname: string): Hash {
+  try {
+    const { name, values } = validate(factsSchema, parseJson(new Source(undefined, text)), 'The facts document');
+    if (name !== certname) throw new InputError(`The facts are those of '${name}', not of '${certname}'`);
+    return values;
+  } catch (error) {
+    throw error instanceof PuppetError ? new InputError(`The facts are not valid JSON: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,34 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { z } from 'zod';
+import { CodeStore } from '../../shared/code/version/code-store.ts';
+import { validate } from '../../shared/input.ts';
+import { openAwsStorage } from '../../shared/storage/aws-storage.ts';
+import { codeServices } from '../../shared/worker/code-services.ts';
+import { CompilerPool } from '../../shared/worker/pool.ts';
+import { createAgentHandler } from './handler.ts';
+
+const environmentSchema = z.object({
+  STRINGLESS_TABLE: z.string(),
+  STRINGLESS_BUCKET: z.string(),
+  STRINGLESS_SERVER_NAME: z.string(),
+  STRINGLESS_TIME_LIMIT: z.coerce.number().positive(),
+  AWS_LAMBDA_FUNCTION_MEMORY_SIZE: z.coerce.number().positive(),
+});
+
+const settings = validate(environmentSchema, process.env, "The function's environment");
+const storage = openAwsStorage(settings.STRINGLESS_TABLE, settings.STRINGLESS_BUCKET);
+
+export const handler = createAgentHandler({
+  storage,
+  compiler: new CompilerPool({
+    file: new URL('worker.js', import.meta.url),
+    // The other half is for code, the Ruby VM and this thread, none of which is on the compiler's heap.
+    limits: {
+      seconds: settings.STRINGLESS_TIME_LIMIT,
+      heapMb: Math.floor(settings.AWS_LAMBDA_FUNCTION_MEMORY_SIZE / 2),
+    },
+    services: codeServices(new CodeStore(storage.objects)),
+  }),
+  server: { name: settings.STRINGLESS_SERVER_NAME },
+  log: new Logger({ serviceName: 'stringless' }),
+});

@@ -1,0 +1,11 @@
+import type { ServerIdentity } from '../../shared/classification/server-facts.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
+import type { CompilerPool } from '../../shared/worker/pool.ts';
+import type { Log } from '../http/log.ts';
+
+export interface AgentServices {
+  readonly storage: Storage;
+  readonly compiler: Pick<CompilerPool, 'compile'>;
+  readonly server: ServerIdentity;
+  readonly log: Log;
+}

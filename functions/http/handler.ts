@@ -1,0 +1,55 @@
+import type { Writable } from 'node:stream';
+import middy from '@middy/core';
+import { InputError } from '../../shared/input.ts';
+import { StorageError, StoredDataError } from '../../shared/storage/errors.ts';
+import { HttpError } from './errors.ts';
+import type { Log } from './log.ts';
+import { jsonReply, toStreamedReply, type Reply, type StreamedReply } from './reply.ts';
+import { Request, type ProxyEvent } from './request.ts';
+import { route, type Route } from './router.ts';
+
+export type StreamingHandler = (event: ProxyEvent, stream: Writable, context: object) => Promise<void>;
+
+function toHttpError(error: unknown): HttpError {
+  if (error instanceof HttpError) return error;
+  if (error instanceof InputError) return new HttpError(400, error.message);
+  // The cause names tables and accounts, which only the log should know.
+  if (error instanceof StorageError) return new HttpError(503, 'Storage is not answering; try again shortly');
+  if (error instanceof StoredDataError) return new HttpError(500, error.message);
+  return new HttpError(500, "A fault in Stringless; the server's log has the details");
+}
+
+function errorReply({ status, message, kind }: HttpError): Reply {
+  // Spread out, so that agents that were refused together do not come back together.
+  const headers = status === 503 ? { 'Retry-After': String(5 + Math.floor(Math.random() * 25)) } : undefined;
+  return { ...jsonReply({ message, issue_kind: kind }), status, headers };
+}
+
+function replyToErrors(log: Log): middy.MiddlewareObj<ProxyEvent, StreamedReply> {
+  return {
+    async onError(invocation) {
+      const { error, event } = invocation;
+      const refusal = toHttpError(error);
+      const fields = { request: `${event.httpMethod} ${event.path}`, status: refusal.status };
+      if (refusal.status >= 500) {
+        const isKnown = [HttpError, StorageError, StoredDataError].some((kind) => error instanceof kind);
+        log.error(String(isKnown ? error?.message : error?.stack), fields);
+      } else if (refusal.kind !== 'RESOURCE_NOT_FOUND') {
+        log.warn(refusal.message, fields);
+      }
+      invocation.response = await toStreamedReply(errorReply(refusal), false);
+    },
+  };
+}
+
+/** A Lambda handler for a REST API's streaming proxy integration. It needs the runtime's `awslambda` global. */
+export function createHandler(routes: readonly Route[], log: Log): StreamingHandler {
+  const handler = middy<ProxyEvent, StreamedReply>({ streamifyResponse: true })
+    .use(replyToErrors(log))
+    .handler(async (event) => {
+      const request = new Request(event);
+      return toStreamedReply(await route(routes, request), request.offers('accept-encoding').includes('gzip'));
+    });
+  // Middy's types know only the signature of a handler that does not stream.
+  return handler as unknown as StreamingHandler;
+}

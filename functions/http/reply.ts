@@ -1,0 +1,51 @@
+import { Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import { constants, gzip, gzipSync } from 'node:zlib';
+import { PUPPET_VERSION } from '../../shared/classification/server-facts.ts';
+
+export interface Reply {
+  /** 200 unless given. */
+  readonly status?: number;
+  readonly type: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body: string | Uint8Array | { readonly size: number; readonly chunks: AsyncIterable<Uint8Array> };
+}
+
+/** What middy streams to Lambda. */
+export interface StreamedReply {
+  readonly statusCode: number;
+  readonly headers: Record<string, string>;
+  readonly body: Readable;
+}
+
+export const JSON_TYPE = 'application/json';
+export const TEXT_TYPE = 'text/plain';
+
+export function jsonReply(value: unknown): Reply {
+  return { type: JSON_TYPE, body: JSON.stringify(value) };
+}
+
+const WORTH_COMPRESSING = 1024;
+/** Below this, handing the work to another thread costs more than it frees. */
+const COMPRESS_IN_PLACE = 256 * 1024;
+const GZIP = { level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 };
+
+function compress(bytes: Uint8Array): Uint8Array | Promise<Uint8Array> {
+  return bytes.length < COMPRESS_IN_PLACE ? gzipSync(bytes, GZIP) : promisify(gzip)(bytes, GZIP);
+}
+
+/** API Gateway compresses nothing that is streamed, so the function does. */
+export async function toStreamedReply(reply: Reply, acceptsGzip: boolean): Promise<StreamedReply> {
+  const headers: Record<string, string> = {
+    'Content-Type': reply.type.endsWith('json') ? `${reply.type}; charset=utf-8` : reply.type,
+    'X-Puppet-Version': PUPPET_VERSION,
+    ...reply.headers,
+  };
+  let body = typeof reply.body === 'string' ? Buffer.from(reply.body) : reply.body;
+  if (!('chunks' in body) && acceptsGzip && body.length >= WORTH_COMPRESSING) {
+    body = await compress(body);
+    headers['Content-Encoding'] = 'gzip';
+  }
+  headers['Content-Length'] = String('chunks' in body ? body.size : body.length);
+  return { statusCode: reply.status ?? 200, headers, body: Readable.from('chunks' in body ? body.chunks : [body]) };
+}

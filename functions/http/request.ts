@@ -1,0 +1,90 @@
+import { unescape } from 'node:querystring';
+import { z } from 'zod';
+import { HttpError } from './errors.ts';
+
+/** What the handlers use of a REST API's proxy event. */
+const eventSchema = z.object({
+  httpMethod: z.string(),
+  path: z.string(),
+  headers: z.record(z.string(), z.string()).nullish(),
+  multiValueQueryStringParameters: z.record(z.string(), z.array(z.string())).nullish(),
+  body: z.string().nullish(),
+  isBase64Encoded: z.boolean().nullish(),
+  requestContext: z.object({
+    identity: z.object({ clientCert: z.object({ clientCertPem: z.string() }).nullish() }),
+  }),
+});
+
+export type ProxyEvent = z.input<typeof eventSchema>;
+
+/** Decodes a form's field. As in Ruby, a stray `%` stands for itself. */
+export function decodeField(text: string): string {
+  return unescape(text.replaceAll('+', ' '));
+}
+
+export class Request {
+  readonly method: string;
+  /** Still percent-encoded. */
+  readonly path: string;
+  readonly clientCertificate: string | undefined;
+  private readonly event: z.output<typeof eventSchema>;
+  private readonly headers: ReadonlyMap<string, string>;
+
+  constructor(event: unknown) {
+    this.event = eventSchema.parse(event);
+    this.method = this.event.httpMethod;
+    this.path = this.event.path;
+    this.clientCertificate = this.event.requestContext.identity.clientCert?.clientCertPem;
+    this.headers = new Map(
+      Object.entries(this.event.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+    );
+  }
+
+  header(lowerCaseName: string): string | undefined {
+    return this.headers.get(lowerCaseName);
+  }
+
+  /** The values that a header such as `Accept` lists, less those that it refuses with `q=0`. */
+  offers(lowerCaseName: string): string[] {
+    return (this.header(lowerCaseName) ?? '')
+      .toLowerCase()
+      .split(',')
+      .filter((offer) => offer.trim() !== '' && !/;\s*q=0(\.0*)?\s*$/.test(offer))
+      .map((offer) => offer.replace(/;.*/, '').trim());
+  }
+
+  /** The first of our types that the client accepts, in its order. */
+  negotiate(types: readonly [string, ...string[]]): string {
+    const offers = this.offers('accept');
+    const type = offers.find((offer) => types.includes(offer));
+    if (type) return type;
+    if (offers.length === 0 || offers.some((offer) => offer.endsWith('/*'))) return types[0];
+    throw new HttpError(406, `This route answers only in ${types.join(' or ')}`, 'UNSUPPORTED_FORMAT');
+  }
+
+  /** The last value of each parameter in the query. */
+  query(): Record<string, string | undefined> {
+    const entries = Object.entries(this.event.multiValueQueryStringParameters ?? {});
+    return Object.fromEntries(entries.map(([name, values]) => [name, values.at(-1)]));
+  }
+
+  queryValues(name: string): readonly string[] {
+    return this.event.multiValueQueryStringParameters?.[name] ?? [];
+  }
+
+  text(): string {
+    const body = this.event.body ?? '';
+    return this.event.isBase64Encoded ? Buffer.from(body, 'base64').toString() : body;
+  }
+
+  form(): Record<string, string> {
+    return Object.fromEntries(
+      this.text()
+        .split('&')
+        .map((field) => {
+          const equals = field.indexOf('=');
+          return equals < 0 ? [field, ''] : [field.slice(0, equals), field.slice(equals + 1)].map(decodeField);
+        }),
+    );
+  }
+}

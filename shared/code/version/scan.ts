@@ -1,0 +1,98 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { InputError } from '../../input.ts';
+import { sha256 } from '../../sha256.ts';
+import type { Layout, Place } from './layout.ts';
+import { isWithin } from './paths.ts';
+
+/** The most that a Lambda function can stream. */
+const MAX_FILE_BYTES = 200_000_000;
+
+export interface Found extends Place {
+  /** The path on disk with no link in it. */
+  readonly real: string;
+}
+
+export interface FoundFile extends Found {
+  readonly sha256: string;
+  readonly size: number;
+  readonly mode: number;
+}
+
+export interface FoundLink extends Place {
+  readonly target: string;
+  /** The real path that it leads to, if any. */
+  readonly end: string | undefined;
+}
+
+/** Absent for a link that leads nowhere, or round in a circle. */
+export function realPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** Everything under a layout's roots, in a fixed order, folders before what they hold. */
+export class Scan {
+  readonly directories = new Map<string, number>();
+  readonly files = new Map<string, FoundFile>();
+  readonly links: FoundLink[] = [];
+  readonly leftOut: string[] = [];
+  /** The roots, and the links that were followed out of them. */
+  readonly trees: Found[];
+  private readonly excluded: readonly (string | undefined)[];
+
+  constructor(
+    private readonly layout: Layout,
+    excluded: readonly string[],
+  ) {
+    this.excluded = excluded.map(realPath);
+    const roots = layout.roots.flatMap((root) => {
+      const real = realPath(root.disk);
+      return real === undefined ? [] : [{ ...root, real }];
+    });
+    this.trees = [...roots];
+    for (const root of roots) this.visit(root, statSync(root.real));
+  }
+
+  /** Where a real path appears in the code version, if it does. */
+  toVirtual(real: string): string | undefined {
+    const tree = this.trees.find((found) => isWithin(real, found.real));
+    return tree && tree.virtual + real.slice(tree.real.length);
+  }
+
+  private visit(found: Found, stats: Stats): void {
+    const mode = stats.mode & 0o777;
+    if (stats.isSymbolicLink()) this.visitLink(found);
+    else if (stats.isDirectory()) this.visitDirectory(found, mode);
+    else if (!stats.isFile()) this.leftOut.push(found.disk);
+    else if (stats.size > MAX_FILE_BYTES) {
+      throw new InputError(`${found.disk} is larger than 200 MB, the most that can be served; use an https:// source`);
+    } else {
+      const bytes = readFileSync(found.real);
+      this.files.set(found.virtual, { ...found, sha256: sha256(bytes), size: bytes.length, mode });
+    }
+  }
+
+  private visitDirectory({ virtual, disk, real }: Found, mode: number): void {
+    this.directories.set(virtual, mode);
+    for (const name of readdirSync(real).sort()) {
+      const child = { virtual: `${virtual}/${name}`, disk: `${disk}/${name}`, real: `${real}/${name}` };
+      if (name === '.git' || this.excluded.includes(child.real)) this.leftOut.push(child.disk);
+      else this.visit(child, lstatSync(child.real));
+    }
+  }
+
+  private visitLink(link: Found): void {
+    const real = realPath(link.real);
+    if (real !== undefined && this.toVirtual(real) === undefined && this.layout.isNamed(link.disk)) {
+      const tree = { ...link, real };
+      this.trees.push(tree);
+      this.visit(tree, statSync(real));
+    } else {
+      this.links.push({ ...link, end: real, target: readlinkSync(link.real) });
+    }
+  }
+}

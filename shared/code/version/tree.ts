@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import { UnsupportedError } from '../../errors.ts';
+import { compareStrings } from '../../values/compare.ts';
+import type { Listing } from './listing.ts';
+import { environmentRoot, fromListedPath, isWithin } from './paths.ts';
+
+export interface FileEntry {
+  readonly kind: 'file';
+  readonly sha256: string;
+  readonly size: number;
+  readonly mode: number;
+}
+
+export interface DirectoryEntry {
+  readonly kind: 'directory';
+  readonly mode: number;
+  /** Sorted. */
+  readonly names: string[];
+}
+
+export interface LinkEntry {
+  readonly kind: 'link';
+  readonly target: string;
+  readonly resolved: string | undefined;
+  readonly outside: boolean;
+}
+
+export type Entry = FileEntry | DirectoryEntry | LinkEntry;
+
+/** A path that a code version knows nothing of. On a server with a disk it might exist, so it is never "absent". */
+export class OutsideError extends UnsupportedError {}
+
+/** A listing, indexed by virtual path under an environment's name. */
+export class CodeTree {
+  readonly root: string;
+  private readonly roots: readonly string[];
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(
+    readonly listing: Listing,
+    readonly environment: string,
+  ) {
+    this.root = environmentRoot(environment);
+    this.roots = listing.roots.map((path) => this.absolute(path));
+    for (const [path, mode] of listing.directories) this.add(path, { kind: 'directory', mode, names: [] });
+    for (const [path, sha256, size, mode] of listing.files) this.add(path, { kind: 'file', sha256, size, mode });
+    for (const { path, target, resolved, outside = false } of listing.links) {
+      this.add(path, { kind: 'link', target, resolved: resolved && this.absolute(resolved), outside });
+    }
+    for (const entry of this.entries.values()) if (entry.kind === 'directory') entry.names.sort(compareStrings);
+  }
+
+  absolute(listedPath: string): string {
+    return fromListedPath(listedPath, this.root);
+  }
+
+  /** As `stat` does. Throws an OutsideError for a path that lies or leads outside. */
+  find(path: string): FileEntry | DirectoryEntry | undefined {
+    const entry = this.findLink(path);
+    if (entry?.kind !== 'link') return entry;
+    const resolved = this.follow(path, entry);
+    // A link is resolved to its end when the listing is made.
+    const end = resolved === undefined ? undefined : this.entries.get(resolved);
+    return end?.kind === 'link' ? undefined : end;
+  }
+
+  /** As `lstat` does: a link at the end of the path is not followed. */
+  findLink(written: string): Entry | undefined {
+    const listed = this.entries.get(written);
+    if (listed) return listed;
+    const path = posix.resolve('/', written);
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const entry = this.entries.get(path.slice(0, end));
+      if (!entry) continue;
+      if (end === path.length) return entry;
+      const folder = entry.kind === 'link' ? this.follow(path.slice(0, end), entry) : undefined;
+      const isFolder = folder !== undefined && this.entries.get(folder)?.kind === 'directory';
+      return isFolder ? this.findLink(folder + path.slice(end)) : undefined;
+    }
+    if (this.roots.some((root) => isWithin(path, root))) return undefined;
+    throw new OutsideError(`The path '${written}' is outside the deployed code, which is all that a server can read`);
+  }
+
+  /** Whether this is a folder on the way to the code, such as `/etc`. What else it holds is not known. */
+  isAbove(written: string): boolean {
+    const path = posix.resolve('/', written);
+    return this.roots.some((root) => root !== path && isWithin(root, path));
+  }
+
+  private follow(path: string, link: LinkEntry): string | undefined {
+    if (!link.outside) return link.resolved;
+    throw new OutsideError(`The link '${path}' leads to '${link.target}', which is outside the deployed code`);
+  }
+
+  /** Folders are listed before what they hold. */
+  private add(listedPath: string, entry: Entry): void {
+    const path = this.absolute(listedPath);
+    this.entries.set(path, entry);
+    const slash = path.lastIndexOf('/');
+    const parent = this.entries.get(path.slice(0, slash));
+    if (parent?.kind === 'directory') parent.names.push(path.slice(slash + 1));
+  }
+}

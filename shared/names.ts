@@ -1,0 +1,10 @@
+import { z } from 'zod';
+
+export const environmentName = z
+  .string()
+  .regex(/^\w{1,255}$/, "an environment's name has only letters, digits and underscores");
+
+/** Puppet's rule, less what a URL or a certificate's subject would have to escape. */
+export const certname = z
+  .string()
+  .regex(/^[a-z0-9_][a-z0-9_.@:-]{0,254}$/, 'a certname has only lower-case letters, digits and _ . @ : -');

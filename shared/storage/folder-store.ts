@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { access, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { StorageError } from './errors.ts';
+import type { ObjectStore } from './object-store.ts';
+
+const KEY = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/;
+
+/** A folder in place of a bucket. */
+export class FolderStore implements ObjectStore {
+  constructor(private readonly root: string) {}
+
+  get(key: string): Promise<Uint8Array | undefined> {
+    return this.read(key, (path) => readFile(path));
+  }
+
+  stream(key: string): Promise<Readable | undefined> {
+    return this.read(key, async (path) => (await open(path)).createReadStream());
+  }
+
+  async has(key: string): Promise<boolean> {
+    return (await this.read(key, (path) => access(path).then(() => true))) ?? false;
+  }
+
+  async put(key: string, bytes: Uint8Array): Promise<void> {
+    const path = this.pathOf(key);
+    const partial = `${path}.${randomUUID()}.partial`;
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(partial, bytes);
+      await rename(partial, path);
+    } catch (error) {
+      await rm(partial, { force: true }).catch(() => undefined);
+      throw new StorageError(`write the object ${key}`, error);
+    }
+  }
+
+  private async read<T>(key: string, use: (path: string) => Promise<T>): Promise<T | undefined> {
+    const path = this.pathOf(key);
+    try {
+      return await use(path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw new StorageError(`read the object ${key}`, error);
+    }
+  }
+
+  private pathOf(key: string): string {
+    if (!KEY.test(key)) throw new Error(`Not an object key: ${JSON.stringify(key)}`);
+    return join(this.root, key);
+  }
+}

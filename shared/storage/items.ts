@@ -1,0 +1,27 @@
+import type { z } from 'zod';
+import { validate } from '../input.ts';
+
+/** One kind of item in the table, and how its value is written as JSON text. */
+export interface ItemKind<T> {
+  /** The partition key. */
+  readonly name: string;
+  readonly format: number;
+  encode(value: T): string;
+  decode(text: string): T;
+}
+
+export interface Address<T> {
+  readonly kind: ItemKind<T>;
+  readonly name: string;
+}
+
+export interface Stored<T> {
+  readonly value: T;
+  /** Changes with every write, so that a writer can tell whether another came between. */
+  readonly revision: string;
+}
+
+/** For values that plain JSON holds without loss. */
+export function jsonItems<T>(name: string, format: number, schema: z.ZodType<T>): ItemKind<T> {
+  return { name, format, encode: JSON.stringify, decode: (text) => validate(schema, JSON.parse(text), 'Its data') };
+}

@@ -1,0 +1,181 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import {
+  BatchGetItemCommand,
+  CreateTableCommand,
+  DeleteItemCommand,
+  DynamoDBClient,
+  paginateQuery,
+  PutItemCommand,
+  type AttributeValue,
+} from '@aws-sdk/client-dynamodb';
+import { InputError } from '../input.ts';
+import type { ClientOptions } from './client-options.ts';
+import { requireFormat, StorageError, StoredDataError } from './errors.ts';
+import type { Address, ItemKind, Stored } from './items.ts';
+import { TABLE_SCHEMA } from './table-schema.ts';
+
+type Item = Record<string, AttributeValue>;
+
+/** DynamoDB allows 400 KB for the whole item. */
+const MAX_DATA_BYTES = 400_000;
+const ATTEMPTS = 4;
+
+const keyOf = ({ kind, name }: Address<unknown>): Item => ({ kind: { S: kind.name }, name: { S: name } });
+const describe = ({ kind, name }: Address<unknown>): string => `${kind.name} '${name}'`;
+
+function decode<T>(address: Address<T>, item: Item): Stored<T> {
+  const subject = `The stored ${describe(address)}`;
+  requireFormat(subject, Number(item.format?.N), address.kind.format);
+  try {
+    return { value: address.kind.decode(item.data?.S ?? ''), revision: item.revision?.S ?? '' };
+  } catch (cause) {
+    // The cause may quote the data, which may be secret.
+    throw new StoredDataError(`${subject} is damaged`, { cause });
+  }
+}
+
+/** The one DynamoDB table. Reads are consistent, and every write is of one item and conditional. */
+export class Table {
+  private readonly client: DynamoDBClient;
+
+  constructor(
+    private readonly name: string,
+    options: ClientOptions = {},
+  ) {
+    this.client = new DynamoDBClient({
+      ...options,
+      cacheMiddleware: true,
+      // By default the SDK waits for ever.
+      requestHandler: { connectionTimeout: 3000, requestTimeout: 10_000, throwOnRequestTimeout: true },
+    });
+  }
+
+  async get<T>(address: Address<T>): Promise<Stored<T> | undefined> {
+    return (await this.getMany(address))[0];
+  }
+
+  /** One round trip for up to 100 different items. `undefined` means absent, never unread. */
+  async getMany<Values extends unknown[]>(
+    ...addresses: { [I in keyof Values]: Address<Values[I]> }
+  ): Promise<{ [I in keyof Values]: Stored<Values[I]> | undefined }> {
+    const items = await this.fetch(addresses.map(keyOf)).catch((error: unknown) => {
+      throw new StorageError(`read the ${addresses.map(describe).join(' and ')}`, error);
+    });
+    return addresses.map((address) => {
+      const item = items.find(({ kind, name }) => kind?.S === address.kind.name && name?.S === address.name);
+      return item && decode(address, item);
+    }) as { [I in keyof Values]: Stored<Values[I]> | undefined };
+  }
+
+  /** Every item of a kind, by name. */
+  async list<T>(kind: ItemKind<T>): Promise<Map<string, T>> {
+    const items: Item[] = [];
+    const query = {
+      TableName: this.name,
+      ConsistentRead: true,
+      KeyConditionExpression: 'kind = :kind',
+      ExpressionAttributeValues: { ':kind': { S: kind.name } },
+    };
+    try {
+      for await (const page of paginateQuery({ client: this.client }, query)) items.push(...(page.Items ?? []));
+    } catch (error) {
+      throw new StorageError(`list each ${kind.name}`, error);
+    }
+    return new Map(
+      items.map((item) => {
+        const name = item.name?.S ?? '';
+        return [name, decode({ kind, name }, item).value];
+      }),
+    );
+  }
+
+  /** Writes only if the item is still as it was read (`undefined`: absent), and says whether it did. */
+  async put<T>(address: Address<T>, value: T, asRead: Stored<T> | undefined): Promise<boolean> {
+    const data = address.kind.encode(value);
+    if (Buffer.byteLength(data) > MAX_DATA_BYTES) {
+      throw new InputError(`The ${describe(address)} is too large to store: the limit is ${MAX_DATA_BYTES} bytes`);
+    }
+    const revision = { S: randomUUID() };
+    const put = new PutItemCommand({
+      TableName: this.name,
+      Item: { ...keyOf(address), format: { N: String(address.kind.format) }, revision, data: { S: data } },
+      // The second clause is for the SDK's retry of a write that succeeded but whose reply was lost.
+      ConditionExpression: `${asRead ? 'revision = :read' : 'attribute_not_exists(revision)'} OR revision = :new`,
+      ExpressionAttributeValues: { ':new': revision, ...(asRead && { ':read': { S: asRead.revision } }) },
+    });
+    return this.write(address, this.client.send(put));
+  }
+
+  /** Removes the item only if it is still as it was read, and says whether it is gone. */
+  delete<T>(address: Address<T>, asRead: Stored<T>): Promise<boolean> {
+    const remove = new DeleteItemCommand({
+      TableName: this.name,
+      Key: keyOf(address),
+      ConditionExpression: 'revision = :read OR attribute_not_exists(revision)',
+      ExpressionAttributeValues: { ':read': { S: asRead.revision } },
+    });
+    return this.write(address, this.client.send(remove));
+  }
+
+  /** Reads, changes and writes, again if another writer comes between. A change to `undefined` removes the item. */
+  async update<T, Next extends T | undefined>(
+    address: Address<T>,
+    change: (value: T | undefined) => Next,
+  ): Promise<Next> {
+    for (let attempt = 1; attempt <= 2 * ATTEMPTS; attempt++) {
+      const stored = await this.get(address);
+      const value = change(stored?.value);
+      if (value === stored?.value) return value;
+      if (await (value === undefined ? stored && this.delete(address, stored) : this.put(address, value, stored))) {
+        return value;
+      }
+      await setTimeout(Math.random() * 20 * attempt);
+    }
+    throw new StorageError(`write the ${describe(address)}`, new Error('others keep changing it'));
+  }
+
+  /** For a stand-in; on AWS the stack creates the table. */
+  async createIfAbsent(): Promise<void> {
+    const { partitionKey, sortKey } = TABLE_SCHEMA;
+    const create = new CreateTableCommand({
+      TableName: this.name,
+      BillingMode: 'PAY_PER_REQUEST',
+      AttributeDefinitions: [partitionKey, sortKey].map((name) => ({ AttributeName: name, AttributeType: 'S' })),
+      KeySchema: [
+        { AttributeName: partitionKey, KeyType: 'HASH' },
+        { AttributeName: sortKey, KeyType: 'RANGE' },
+      ],
+    });
+    await this.client.send(create).catch((error: Error) => {
+      if (error.name !== 'ResourceInUseException') throw new StorageError('create the table', error);
+    });
+  }
+
+  close(): void {
+    this.client.destroy();
+  }
+
+  private async fetch(keys: Item[]): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let attempt = 1; ; attempt++) {
+      const request = { RequestItems: { [this.name]: { Keys: keys, ConsistentRead: true } } };
+      const reply = await this.client.send(new BatchGetItemCommand(request));
+      items.push(...(reply.Responses?.[this.name] ?? []));
+      keys = reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
+      if (keys.length === 0) return items;
+      if (attempt === ATTEMPTS) throw new Error('DynamoDB is throttling reads');
+      await setTimeout(Math.random() * 25 * 2 ** attempt);
+    }
+  }
+
+  private async write(address: Address<unknown>, request: Promise<unknown>): Promise<boolean> {
+    try {
+      await request;
+      return true;
+    } catch (error) {
+      if ((error as Error).name === 'ConditionalCheckFailedException') return false;
+      throw new StorageError(`write the ${describe(address)}`, error);
+    }
+  }
+}
