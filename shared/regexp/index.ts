@@ -1,26 +1,52 @@
-import { toRegExp } from 'oniguruma-to-es';
-import { UnsupportedError } from '../errors.ts';
+import { safeLength } from './ambiguity.ts';
+import { Backtracker } from './backtrack.ts';
 import { RegexpMatch, type Matcher } from './matcher.ts';
-import type { Pattern } from './parse.ts';
+import { capturesAgree, isAscii, isPortable, needsAsciiText, writeNative } from './native.ts';
+import type { Pattern } from './tree.ts';
 
-export function createMatcher({ source, names }: Pattern): Matcher {
-  let native: RegExp;
-  try {
-    native = toRegExp(source, { flags: 'DSW', global: true });
-  } catch (error) {
-    throw new UnsupportedError(`The regular expression /${source}/ is not supported: ${(error as Error).message}`);
+/** Uses V8 for each text on which it is sure to give Ruby's answer, and soon. */
+class NativeMatcher implements Matcher {
+  private readonly native: RegExp;
+  private readonly asciiOnly: boolean;
+  private readonly capturesAgree: boolean;
+  private fallback: Backtracker | undefined;
+
+  constructor(
+    private readonly pattern: Pattern,
+    private readonly maxLength: number,
+  ) {
+    this.native = new RegExp(writeNative(pattern.root), 'gu');
+    this.asciiOnly = needsAsciiText(pattern.root);
+    this.capturesAgree = capturesAgree(pattern.root);
   }
-  return {
-    test(text) {
-      native.lastIndex = 0;
-      return native.test(text);
-    },
-    match(text, from) {
-      native.lastIndex = from;
-      const found = native.exec(text);
-      if (!found) return undefined;
-      const groups = Array.from(found, (group: string | undefined) => group ?? null);
-      return new RegexpMatch(found.index, found.index + found[0].length, groups, names);
-    },
-  };
+
+  test(text: string): boolean {
+    if (!this.serves(text)) return this.backtracker().test(text);
+    this.native.lastIndex = 0;
+    return this.native.test(text);
+  }
+
+  match(text: string, from: number): RegexpMatch | undefined {
+    // Looking a long text over for each of its many matches would take quadratic time.
+    const rescans = this.asciiOnly && from > 0 && text.length > 1000;
+    if (!this.capturesAgree || rescans || !this.serves(text)) return this.backtracker().match(text, from);
+    this.native.lastIndex = from;
+    const found = this.native.exec(text);
+    if (!found) return undefined;
+    const groups = found.map((group: string | undefined) => group ?? null);
+    return new RegexpMatch(found.index, found.index + found[0].length, groups, this.pattern.names);
+  }
+
+  private serves(text: string): boolean {
+    return text.length <= this.maxLength && (!this.asciiOnly || isAscii(text));
+  }
+
+  private backtracker(): Backtracker {
+    return (this.fallback ??= new Backtracker(this.pattern));
+  }
+}
+
+export function createMatcher(pattern: Pattern): Matcher {
+  const maxLength = isPortable(pattern.root) ? safeLength(pattern.root) : -1;
+  return maxLength < 0 ? new Backtracker(pattern) : new NativeMatcher(pattern, maxLength);
 }

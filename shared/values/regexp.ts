@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { createMatcher } from '../regexp/index.ts';
 import type { Matcher, RegexpMatch } from '../regexp/matcher.ts';
-import { parsePattern, type Pattern } from '../regexp/parse.ts';
+import { parsePattern } from '../regexp/parse.ts';
+import type { Pattern } from '../regexp/tree.ts';
 import { RichValue } from './value.ts';
 
 export type { RegexpMatch };
