@@ -1,3 +1,4 @@
+import { referenceTo } from '../catalog/reference.ts';
 import { PuppetError } from '../errors.ts';
 import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
 import { ClassType, ResourceType, typeLabel } from '../types/index.ts';
@@ -12,29 +13,12 @@ import { Timestamp } from '../values/timestamp.ts';
 import { RichValue, isArray, type Value } from '../values/value.ts';
 import { defineFunction } from './define.ts';
 
-/** A resource as a legacy function sees a reference to it: its text has no quotes. */
-class Reference extends RichValue {
-  constructor(
-    private readonly type: string,
-    private readonly title: string,
-  ) {
-    super();
-  }
-
-  toString(): string {
-    return `${this.type}[${this.title}]`;
-  }
-}
-
-const capitalizeName = (name: string): string => name.replace(/(?<=^|::)[a-z]/g, (letter) => letter.toUpperCase());
-
 function toLegacy(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   if (isArray(value)) return value.map(toLegacy);
   if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [toLegacy(key), toLegacy(item)]));
   if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
-  if (value instanceof ResourceType) return new Reference(value.typeName ?? '', value.title ?? '');
-  if (value instanceof ClassType) return new Reference('Class', capitalizeName(value.className ?? ''));
+  if (value instanceof ResourceType || value instanceof ClassType) return referenceTo(value);
   const becomesText = [Regexp, SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
   return becomesText && value instanceof RichValue ? value.toString() : value;
 }

@@ -59,7 +59,7 @@ export function sort<T extends Value>(
   const right = sort(values.slice(values.length >> 1), compare);
   const merged: T[] = [];
   let [i, j] = [0, 0];
-  for (let a, b; (a = left[i]) !== undefined && (b = right[j]) !== undefined;) {
+  for (let a: T | undefined, b: T | undefined; (a = left[i]) !== undefined && (b = right[j]) !== undefined;) {
     const takeLeft = compare(a, b) <= 0;
     merged.push(takeLeft ? a : b);
     if (takeLeft) i++;
