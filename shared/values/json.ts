@@ -202,7 +202,11 @@ export function parseJson(source: Source, maxNesting = MAX_NESTING): Value {
   return new JsonReader(source, maxNesting).document();
 }
 
+/** Anything but the characters that JSON takes as they are; surrogates may be bytes. */
+const NEEDS_CARE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+
 function quote(text: string): string {
+  if (!NEEDS_CARE.test(text)) return `"${text}"`;
   if (isText(text)) return JSON.stringify(text);
   const decoded = bytesToString(stringToBytes(text));
   if (!isText(decoded)) throw new PuppetError('JSON cannot hold a string that is not valid UTF-8');
