@@ -51,29 +51,26 @@ const UNPRINTABLE = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
 /** libyaml takes these for line breaks, and so drops the blanks beside them. */
 const UNICODE_BREAK = /[\u2028\u2029]/;
 
-/** Watches the lexemes go by for tabs that libyaml refuses: those where a key could start. */
+type LexemeType = ReturnType<typeof CST.tokenType> | 'text';
+
+const BLANK = new Set<LexemeType>(['space', 'newline', 'comment', 'directive-line', 'byte-order-mark']);
+
+/** Finds the tabs that libyaml refuses: those where a key could start. */
 class TabCheck {
   private keyCanStart = true;
   /** A plain scalar takes in the blank lines after it, in which tabs are allowed beyond this indentation. */
   private plainIndent: number | undefined;
-  private atScalar = false;
-  private column = 0;
 
   constructor(private readonly lexer: AdjustableLexer) {}
 
   /** The index of a refused tab in the lexeme, or -1. */
-  refused(lexeme: string): number {
-    const { column, atScalar } = this;
-    const type = atScalar ? 'text' : CST.tokenType(lexeme);
-    this.atScalar = type === 'scalar';
-    if (type === 'scalar' || type === 'doc-mode') return -1;
-    this.column = lexeme.endsWith('\n') ? 0 : column + lexeme.length;
+  refused(lexeme: string, type: LexemeType, column: number): number {
     if (type === 'newline') this.keyCanStart = true;
     else if (type === 'space') {
       const tab = this.keyCanStart && this.lexer.flowLevel === 0 ? lexeme.indexOf('\t') : -1;
       return this.plainIndent !== undefined && column + tab >= this.plainIndent ? -1 : tab;
     } else {
-      const isBlockScalar = type === 'text' && this.column === 0;
+      const isBlockScalar = type === 'text' && (lexeme === '' || lexeme.endsWith('\n'));
       this.keyCanStart = isBlockScalar || type === 'seq-item-ind' || type === 'explicit-key-ind';
       this.plainIndent = type === 'text' && !isBlockScalar ? this.lexer.indentNext : undefined;
     }
@@ -81,6 +78,26 @@ class TabCheck {
   }
 }
 
+/** Psych reads nothing after the first document, which also ends at a line that is indented less than its first. */
+class DocumentEnd {
+  private hasStarted = false;
+  private indent: number | undefined;
+
+  constructor(private readonly lexer: AdjustableLexer) {}
+
+  isAt(type: LexemeType, column: number, startsLine: boolean): boolean {
+    if (BLANK.has(type) || this.lexer.flowLevel > 0) return false;
+    if (type === 'doc-start' || type === 'doc-end') {
+      if (this.hasStarted) return true;
+    } else if (this.indent === undefined) {
+      if (startsLine) this.indent = column;
+    } else if (startsLine && column < this.indent) return true;
+    this.hasStarted = true;
+    return false;
+  }
+}
+
+/** The lexemes of the first document. */
 export function* lexYaml(source: Source): Generator<string, void> {
   const unprintable = source.text.search(UNPRINTABLE);
   if (unprintable >= 0) {
@@ -88,15 +105,39 @@ export function* lexYaml(source: Source): Generator<string, void> {
   }
   const text = source.text.replace(/\r(?!\n)|\x85/g, '\n');
   const lexer = createLexer();
+  const end = new DocumentEnd(lexer);
   const tabs = text.includes('\t') ? new TabCheck(lexer) : undefined;
   const hasUnicodeBreak = UNICODE_BREAK.test(text);
-  let offset = 0;
+  let [offset, lineStart, startsLine, atText, atBlockText] = [0, 0, true, false, false];
   for (const lexeme of lexer.lex(text)) {
-    const tab = tabs?.refused(lexeme) ?? -1;
-    if (tab >= 0) throw yamlError(source, offset + tab, 'tabs cannot indent YAML; use spaces');
-    if (hasUnicodeBreak) checkUnicodeBreaks(source, offset, lexeme);
-    yield lexeme;
-    if (lexeme !== CST.SCALAR && lexeme !== CST.DOCUMENT && lexeme !== CST.FLOW_END) offset += lexeme.length;
+    // The library takes the dash in `[+, -]` for the start of a list.
+    if (lexeme === '-' && lexer.flowLevel > 0 && /\S/.test(text.charAt(offset + 1))) atText = true;
+    const type: LexemeType = atText ? 'text' : CST.tokenType(lexeme);
+    if (type === 'scalar') atText = true;
+    else if (type === 'doc-mode' || type === 'flow-error-end') yield lexeme;
+    else {
+      const column = offset - lineStart;
+      const tab = tabs?.refused(lexeme, type, column) ?? -1;
+      if (tab >= 0) throw yamlError(source, offset + tab, 'tabs cannot indent YAML; use spaces');
+      if (!(atText && atBlockText) && end.isAt(type, column, startsLine)) return;
+      if (atText && lexer.flowLevel > 0) checkFlowText(source, offset, lexeme);
+      if (hasUnicodeBreak) checkUnicodeBreaks(source, offset, lexeme);
+      if (atText) yield CST.SCALAR;
+      yield lexeme;
+      offset += lexeme.length;
+      if (lexeme.endsWith('\n')) lineStart = offset;
+      startsLine = offset === lineStart || (startsLine && type === 'space');
+      atBlockText = type === 'block-scalar-header' || (atBlockText && !atText);
+      atText = false;
+    }
+  }
+}
+
+/** Between brackets, libyaml allows less without quotes. */
+function checkFlowText(source: Source, offset: number, lexeme: string): void {
+  const after = source.text.slice(offset + lexeme.length, offset + lexeme.length + 2);
+  if (/^[?:]|:\?/.test(lexeme) || /^:[,[\]{}]/.test(after)) {
+    throw yamlError(source, offset, 'between brackets, text that starts with ? or : or ends with : must be in quotes');
   }
 }
 

@@ -1,5 +1,4 @@
 import { Composer, Parser, type CST, type ParsedNode, type YAMLError } from 'yaml';
-import { PuppetError } from '../errors.ts';
 import type { Source } from '../syntax/source.ts';
 import { lexYaml, yamlError } from './yaml-lexer.ts';
 
@@ -30,39 +29,29 @@ function isTolerated(error: YAMLError): boolean {
   return error.message.startsWith('Comments must be separated');
 }
 
-/** Psych stops reading where the first document's root ends, so whatever follows cannot be at fault. */
-function* firstDocument(source: Source): Generator<CST.Token> {
+function* tokens(source: Source): Generator<CST.Token> {
   const parser = new Parser();
-  let root: CST.Token | undefined;
-  for (const lexeme of lexYaml(source)) {
-    for (const token of parser.next(lexeme)) {
-      if (root) {
-        if (token.type === 'error' && continuesBlock(source, root, token.offset)) yield token;
-        else if (token.type === 'space' || token.type === 'newline' || token.type === 'comment') continue;
-        return;
-      }
-      yield token;
-      if (token.type === 'document') root = token.value ?? token;
-    }
-  }
-  if (!root) yield* parser.end();
-}
-
-function continuesBlock(source: Source, root: CST.Token, offset: number): boolean {
-  return (root.type === 'block-map' || root.type === 'block-seq') && source.column(offset) > root.indent;
+  for (const lexeme of lexYaml(source)) yield* parser.next(lexeme);
+  yield* parser.end();
 }
 
 /** The first document's tree, with every scalar left as text. */
 export function parseYamlSyntax(source: Source): ParsedNode | null {
-  const composer = new Composer({ schema: 'failsafe', merge: false, resolveKnownTags: false, uniqueKeys: false });
+  const composer = new Composer({
+    schema: 'failsafe',
+    merge: false,
+    resolveKnownTags: false,
+    uniqueKeys: false,
+    keepSourceTokens: true,
+  });
   try {
-    const [document] = composer.compose(firstDocument(source), true, source.text.length);
+    const [document] = composer.compose(tokens(source), true, source.text.length);
     const errors = document?.errors.filter((error) => !isTolerated(error)) ?? [];
     const [first] = errors.sort((a, b) => a.pos[0] - b.pos[0]);
     if (first) throw yamlError(source, first.pos[0], PROBLEMS[first.code] ?? UNEXPECTED);
     return document?.contents ?? null;
   } catch (error) {
-    if (error instanceof PuppetError || !(error instanceof RangeError)) throw error;
+    if (!(error instanceof RangeError)) throw error;
     throw yamlError(source, 0, 'the data is nested too deeply');
   }
 }

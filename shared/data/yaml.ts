@@ -6,6 +6,7 @@ import { isArray, type Value } from '../values/value.ts';
 import { yamlError } from './yaml-lexer.ts';
 import { CORE_TAG, YamlSymbol, refusedTag, resolvePlain, resolveTagged } from './yaml-scalar.ts';
 import { parseYamlSyntax } from './yaml-syntax.ts';
+import { scalarText } from './yaml-text.ts';
 
 /** How many values a file's aliases may stand for in all. A few lines can otherwise ask for billions. */
 export const MAX_ALIASED_VALUES = 1_000_000;
@@ -76,8 +77,9 @@ class Loader {
 
   private scalar(node: Scalar.Parsed): Value {
     try {
-      if (node.tag !== undefined) return resolveTagged(node.tag, node.source);
-      return node.type === 'PLAIN' || node.type === undefined ? resolvePlain(node.source) : node.source;
+      const text = scalarText(node);
+      if (node.tag !== undefined) return resolveTagged(node.tag, text);
+      return node.type === 'PLAIN' || node.type === undefined ? resolvePlain(text) : text;
     } catch (error) {
       throw error instanceof PuppetError ? this.error(node, error.detail) : error;
     }
@@ -102,6 +104,8 @@ class Loader {
   private hash(entries: readonly Entry[]): Hash {
     const hash = new Hash();
     for (const entry of entries) {
+      if (isMissing(entry.key))
+        throw this.error(entry.key, 'a colon must follow a key; if it is text, put it in quotes');
       const key = this.read(entry.key);
       const value = this.value(entry.value);
       const merged = key === '<<' && entry.key?.tag !== `${CORE_TAG}str` && hashesToMerge(entry.value, value);
@@ -110,6 +114,10 @@ class Loader {
     }
     return hash;
   }
+}
+
+function isMissing(key: Node): key is Scalar.Parsed {
+  return isScalar(key) && key.range[0] === key.range[1] && key.tag === undefined && key.anchor === undefined;
 }
 
 /** What `<<` brings in, weakest first. With anything else for a value, it is an ordinary key. */
