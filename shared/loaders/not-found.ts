@@ -2,6 +2,7 @@ import { capitalizeSegments, relativeName } from '../catalog/reference.ts';
 import type { Environment } from '../code/environment.ts';
 import { PuppetError } from '../errors.ts';
 import { didYouMean } from '../evaluation/suggest.ts';
+import { builtinTypeNames } from '../types/index.ts';
 import { Definitions } from './definitions.ts';
 import { Functions } from './functions.ts';
 import { candidateManifests, manifestPaths } from './manifests.ts';
@@ -59,7 +60,7 @@ export function unknownType(environment: Environment, written: string): PuppetEr
     ...namesIn(environment, name, 'types'),
   ].filter((candidate) => candidate !== name);
   const aliases = Array.from(environment.service(Definitions).mainAliases, (alias) => alias.name);
-  const hint = didYouMean(written, [...aliases, ...declared.map(capitalizeSegments)]);
+  const hint = didYouMean(written, [...builtinTypeNames(), ...aliases, ...declared.map(capitalizeSegments)]);
   return new PuppetError(`Resource type not found: ${written}. ${placesSearched(environment, name, aliasFile)}${hint}`);
 }
 

@@ -8,7 +8,7 @@ import { IterableType, IteratorType, SensitiveType, TypeType } from './container
 import { HashType, StructType } from './hashes.ts';
 import { InitType } from './init.ts';
 import { parseType } from './interpret.ts';
-import { ObjectType } from './object-type.ts';
+import { LOOKUP_CONTEXT, ObjectType } from './object-type.ts';
 import { PREDEFINED_ALIASES, PREDEFINED_OBJECTS, predefinedObjectType } from './predefined.ts';
 import { FloatType, IntegerType, NumericType, TimespanType, TimestampType } from './ranges.ts';
 import { BinaryType, UriType } from './rich.ts';
@@ -31,13 +31,17 @@ function createBuiltins(): Map<string, PType> {
   ].map((Kind: new () => PType) => new Kind());
   const types = [
     ...plain,
-    ...[ANY, UNDEF, DATA, RICH_DATA, RICH_DATA_KEY, new TypeReferenceType('UnresolvedReference')],
+    ...[ANY, UNDEF, DATA, RICH_DATA, RICH_DATA_KEY, LOOKUP_CONTEXT, new TypeReferenceType('UnresolvedReference')],
     ...Array.from(PREDEFINED_ALIASES, ([name, text]) => new AliasType(name, () => parseType(text))),
     ...Array.from(PREDEFINED_OBJECTS.keys(), predefinedObjectType),
   ];
   return new Map(types.map((type) => [type.name.toLowerCase(), type]))
     .set('typeset', TypeSetType.bare())
     .set('typealias', new AliasType('UnresolvedAlias', () => new TypeReferenceType('UnresolvedReference')));
+}
+
+export function builtinTypeNames(): string[] {
+  return Array.from((builtins ??= createBuiltins()).values(), (type) => type.name);
 }
 
 /** A type that every environment has. The name may be in any case. */

@@ -12,7 +12,7 @@ export {
   UndefType,
   UnitType,
 } from './basic.ts';
-export { builtinType } from './builtin.ts';
+export { builtinType, builtinTypeNames } from './builtin.ts';
 export { CallableType, acceptsArguments, acceptsLambda, callableType } from './callable.ts';
 export { CatalogEntryType, ClassType, ResourceType } from './catalog-entries.ts';
 export { commonType } from './common.ts';
@@ -25,7 +25,7 @@ export { InitType } from './init.ts';
 export { interpretType, parseType } from './interpret.ts';
 export { assertInstance, describeMismatch, describeTypeMismatch, findMismatch } from './mismatch.ts';
 export { ObjectTypeExtension } from './object-extension.ts';
-export { ObjectType } from './object-type.ts';
+export { LOOKUP_CONTEXT, ObjectType } from './object-type.ts';
 export { callMember, createObject, createObjectFromHash } from './objects.ts';
 export { TypeArgumentError, parameterize } from './parameterize.ts';
 export { FloatType, IntegerType, NumericType, RangeType, TimespanType, TimestampType } from './ranges.ts';

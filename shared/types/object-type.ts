@@ -10,6 +10,7 @@ import { formatEntries, formatValue } from './format.ts';
 import { StructType } from './hashes.ts';
 import { readDefinition, writeDefinition, type Member, type ObjectDefinition } from './object-definition.ts';
 import { ObjectTypeExtension } from './object-extension.ts';
+import { lookupContextDefinition } from './predefined.ts';
 import { IntegerType, exactly } from './ranges.ts';
 import type { Signature } from './signatures.ts';
 import type { Trail } from './trail.ts';
@@ -226,3 +227,5 @@ export class ObjectType extends PType {
     return this.text({ expand: true });
   }
 }
+
+export const LOOKUP_CONTEXT = new ObjectType('Puppet::LookupContext', () => lookupContextDefinition());

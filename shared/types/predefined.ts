@@ -1,3 +1,4 @@
+import type { Value } from '../values/value.ts';
 import { parseLiteral } from './interpret.ts';
 import { ObjectType } from './object-type.ts';
 
@@ -41,31 +42,31 @@ export const PREDEFINED_OBJECTS: ReadonlyMap<string, string> = new Map([
       functions => {message => Callable[[], String[1]]},
     }`,
   ],
-  [
-    'Puppet::LookupContext',
-    `{
-      parent => Any,
-      attributes => {environment_name => {type => String[1], kind => derived}, module_name => Variant[String[1], Undef]},
-      functions => {
-        not_found => Callable[[0, 0], Undef],
-        explain => Callable[[0, 0, Callable[0, 0]], Undef],
-        interpolate => Callable[1, 1],
-        cache => Callable[[${CACHE_KEY}, Any], Any],
-        cache_all => Callable[[Hash[${CACHE_KEY}, Any]], Undef],
-        cache_has_key => Callable[[${CACHE_KEY}], Boolean],
-        cached_value => Callable[[${CACHE_KEY}], Any],
-        cached_entries => Variant[
-          Callable[[0, 0, Callable[1, 1]], Undef],
-          Callable[[0, 0, Callable[2, 2]], Undef],
-          Callable[[0, 0], Iterable[Tuple[${CACHE_KEY}, Any]]],
-        ],
-        cached_file_data => Callable[String, Optional[Callable[1, 1]]],
-      },
-    }`,
-  ],
 ]);
 
 export function predefinedObjectType(name: string): ObjectType {
   const define = () => parseLiteral(PREDEFINED_OBJECTS.get(name) ?? '{}');
   return new ObjectType(name, define, name === 'Error' ? new Map([['message', 'msg']]) : undefined);
+}
+
+export function lookupContextDefinition(): Value {
+  return parseLiteral(`{
+    parent => Any,
+    attributes => {environment_name => {type => String[1], kind => derived}, module_name => Variant[String[1], Undef]},
+    functions => {
+      not_found => Callable[[0, 0], Undef],
+      explain => Callable[[0, 0, Callable[0, 0]], Undef],
+      interpolate => Callable[1, 1],
+      cache => Callable[[${CACHE_KEY}, Any], Any],
+      cache_all => Callable[[Hash[${CACHE_KEY}, Any]], Undef],
+      cache_has_key => Callable[[${CACHE_KEY}], Boolean],
+      cached_value => Callable[[${CACHE_KEY}], Any],
+      cached_entries => Variant[
+        Callable[[0, 0, Callable[1, 1]], Undef],
+        Callable[[0, 0, Callable[2, 2]], Undef],
+        Callable[[0, 0], Iterable[Tuple[${CACHE_KEY}, Any]]],
+      ],
+      cached_file_data => Callable[String, Optional[Callable[1, 1]]],
+    },
+  }`);
 }
