@@ -17,6 +17,8 @@ interface AdjustableLexer {
   indentNext: number;
   flowLevel: number;
   lex(text: string): Generator<string, void>;
+  blockScalarKeep: boolean;
+  parseBlockScalar: LexerState;
   parseQuotedScalar: LexerState;
   parseFlowCollection: LexerState;
   pushUntil(isEnd: (character: string | undefined) => boolean): Generator<string, number>;
@@ -36,6 +38,12 @@ function createLexer(): AdjustableLexer {
       return next;
     };
   }
+  // Lines of spaces at the end of a block scalar may be part of its text.
+  const parseBlockScalar = lexer.parseBlockScalar.bind(lexer);
+  lexer.parseBlockScalar = () => {
+    lexer.blockScalarKeep = true;
+    return parseBlockScalar();
+  };
   // An anchor's name ends at the first other character, so `*name: value` has an alias for its key.
   const pushUntil = lexer.pushUntil.bind(lexer);
   lexer.pushUntil = (isEnd) => {
@@ -114,6 +122,7 @@ export function* lexYaml(source: Source): Generator<string, void> {
     if (lexeme === '-' && lexer.flowLevel > 0 && /\S/.test(text.charAt(offset + 1))) atText = true;
     const type: LexemeType = atText ? 'text' : CST.tokenType(lexeme);
     if (type === 'scalar') atText = true;
+    else if (lexeme === '' && lexer.flowLevel > 0) atText = false;
     else if (type === 'doc-mode' || type === 'flow-error-end') yield lexeme;
     else {
       const column = offset - lineStart;
