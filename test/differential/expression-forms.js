@@ -39,7 +39,6 @@ export const LEAVES = {
     'default',
     "SemVer('1.2.3-rc1')",
     "SemVerRange('>=1.0.0 <2.0.0')",
-    "Timestamp('2020-02-29T12:30:45.5 UTC')",
     "URI('https://example.com/a?b=c')",
     "Binary('YWJj')",
     "File['/a']",
@@ -68,7 +67,7 @@ export const FORMS = {
     ...["regsubst(«Str», «Regexp», «Replacement», 'G')", 'regsubst(«Str», «Regexp», «Replacement»)', 'sort(«Str»)'],
     ...["inline_epp('<%= $v %>', { 'v' => «Any» })", "with(«Data») |$v| { inline_template('<%= @v.inspect %>') }"],
     ...['(if «Str» =~ «Regexp» { "${0}-${1}" } else { «Str» })', '(«Any» ? { «Type» => «Str», default => «Str» })'],
-    ...['(case «Scalar» { «Scalar», «Regexp»: { «Str» } default: { «Str» } })'],
+    ...['"${«Time»}"', '(case «Scalar» { «Scalar», «Regexp»: { «Str» } default: { «Str» } })'],
   ],
   Bool: [
     ...['(«Any» == «Any»)', '(«Scalar» != «Scalar»)', '(«Str» < «Str»)', '(«Int» >= «Float»)', '(«Big» > «Huge»)'],
@@ -102,10 +101,16 @@ export const FORMS = {
     ...['Variant[«Type», «Type»]', 'Array[«Type»]', 'Array[«Type», «Count»]', 'Hash[«Type», «Type»]', 'Type[«Type»]'],
     ...['Tuple[«Type», «Type»]', 'Struct[{ «Key» => «Type» }]', 'Pattern[«Regexp»]', 'Enum[«Str», «Str»]'],
   ],
+  // Not among `Any`, since Puppet's `String` shows their memory addresses.
+  Time: [
+    'Timespan(«Int» % 1000000)',
+    '(Timestamp(1582979445.5) + Timespan(«Int» % 1000000))',
+    '(Timespan(«Float» / 7) * «Index»)',
+  ],
   Scalar: ['«Int»', '«Float»', '«Str»', '«Bool»', '«Big»', '«Huge»'],
   Data: ['«Scalar»', '«Ints»', '«Strs»', '{ «Key» => «Data» }'],
   Any: [
-    ...['«Scalar»', '«Scalar»', '«Array»', '«Hash»', '«Type»', '«Rich»', '«Regexp»', 'Timespan(«Index» * 4000)'],
+    ...['«Scalar»', '«Scalar»', '«Array»', '«Hash»', '«Type»', '«Rich»', '«Regexp»'],
     ...['«Array»[«Index»]', '«Hash»[«Key»]', '«Array».index(«Scalar»)', '«Hash».dig(«Key»).lest || { «Any» }'],
   ],
 };
