@@ -5,6 +5,7 @@ import { PuppetError, UnsupportedError } from './errors.ts';
 import { Compiler } from './evaluation/compiler.ts';
 import { Jump, Restart, type ClassifiedNode, type Context, type LogEntry, type Outside } from './evaluation/context.ts';
 import { evaluateNode, openCatalog } from './evaluation/evaluate-node.ts';
+import { redactSecrets } from './lookup/index.ts';
 import { formatLocation } from './syntax/source.ts';
 
 export interface CompileOptions {
@@ -84,12 +85,14 @@ export function compile(
   outside: Outside,
   options: CompileOptions = {},
 ): CompileResult {
-  let logs: LogEntry[] = [];
-  const create = (): Compiler => {
-    const compiler = new Compiler(environment, node, outside);
-    logs = compiler.logs;
-    return compiler;
-  };
+  let latest: Compiler | undefined;
+  const create = (): Compiler => (latest = new Compiler(environment, node, outside));
+  const redact = (message: string): string => (latest ? redactSecrets(latest, message) : message);
+  // A notice is the manifest's own output; anything else may quote a value that nobody meant to show.
+  const logs = (): LogEntry[] =>
+    (latest?.logs ?? []).map((entry) =>
+      entry.level === 'notice' ? entry : { ...entry, message: redact(entry.message) },
+    );
   try {
     const catalog = run(create, (compiler) => {
       evaluateNode(compiler);
@@ -102,10 +105,11 @@ export function compile(
       };
       return serializeCatalog(compiler.catalog, header, (message) => compiler.log('warning', message));
     });
-    return { ok: true, catalog, logs };
+    return { ok: true, catalog, logs: logs() };
   } catch (thrown) {
     const error = asPuppetError(thrown);
     if (!error) throw thrown;
-    return { ok: false, error: describeFailure(error), logs };
+    const failure = describeFailure(error);
+    return { ok: false, error: { ...failure, message: redact(failure.message) }, logs: logs() };
   }
 }

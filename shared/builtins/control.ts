@@ -84,8 +84,4 @@ export const controlFunctions: readonly PuppetFunction[] = [
     'generate',
     () => new UnsupportedError("The function 'generate' is not supported: a compile runs no programs"),
   ),
-  refusing(
-    'puppetdb_query',
-    () => new UnsupportedError("The function 'puppetdb_query' is not supported: there is no PuppetDB"),
-  ),
 ];

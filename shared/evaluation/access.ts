@@ -1,7 +1,7 @@
 import { PuppetError } from '../errors.ts';
 import { unknownType } from '../loaders/not-found.ts';
 import type * as ast from '../syntax/ast.ts';
-import { ClassType, ResourceType, callMember, parameterize, typeLabel } from '../types/index.ts';
+import { ClassType, ResourceType, TypeArgumentError, callMember, parameterize, typeLabel } from '../types/index.ts';
 import { parseNumeric } from '../types/new/index.ts';
 import { PType } from '../types/type.ts';
 import { Binary } from '../values/binary.ts';
@@ -92,7 +92,7 @@ export function compileAccess(node: ast.Access): Closure {
     try {
       return access(value, args, node, scope);
     } catch (error) {
-      throw located(error, node);
+      throw located(error, (error instanceof TypeArgumentError && node.keys[error.index]) || node);
     }
   };
   return isConstant(node) ? remembered(node, evaluate) : evaluate;

@@ -1,6 +1,6 @@
 import { PuppetError } from '../errors.ts';
 import type { Expression, Parameter } from '../syntax/ast.ts';
-import { describeMismatch, describeTypeMismatch, generalize, isAssignable, typeLabel } from '../types/index.ts';
+import { describeTypeMismatch, findMismatch, generalize, isAssignable, typeLabel } from '../types/index.ts';
 import { PType } from '../types/type.ts';
 import { PuppetObject } from '../values/object.ts';
 import { stringify } from '../values/stringify.ts';
@@ -100,7 +100,7 @@ export class Parameters {
       const deferred = value instanceof PuppetObject && value.type.name === 'Deferred';
       const problem = deferred
         ? deferredMismatch(subject, type, value, scope.context)
-        : describeMismatch(subject, type, value);
+        : findMismatch(subject, type, value);
       if (problem !== undefined) problems.push(problem);
     }
     for (const name of known === args.size ? [] : args.keys()) {

@@ -2,7 +2,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { capitalizeSegments, relativeName } from '../catalog/reference.ts';
 import { hasAttribute } from '../catalog/resource-type.ts';
 import { PuppetError } from '../errors.ts';
-import { ClassType, ResourceType, typeLabel } from '../types/index.ts';
+import { ClassType, PType, ResourceType, typeLabel } from '../types/index.ts';
 import { stringify } from '../values/stringify.ts';
 import { flatten, isArray, type Value } from '../values/value.ts';
 import type { DeclaredResource } from './declared-resource.ts';
@@ -61,7 +61,9 @@ export function accessClassType({ className }: ClassType, keys: readonly Value[]
   if (className !== undefined) return mapKeys(keys, (name) => parameterOf(catalog, 'Class', className, name));
   return mapKeys(keys, (key) => {
     if (typeof key !== 'string')
-      throw new PuppetError(`Illegal Class name in class reference: ${typeLabel(key)} is not a String`);
+      throw new PuppetError(
+        `Illegal Class name in class reference: ${key instanceof PType ? key.toString() : typeLabel(key)} is not a String`,
+      );
     const name = relativeName(key.toLowerCase());
     if (CLASS_NAME.test(name)) return new ClassType(name);
     throw new PuppetError(`Illegal name: '${key}' is not a valid class name`);

@@ -114,7 +114,8 @@ export class ContainerScope implements Scope {
   assign(name: string, value: Value, location?: Location): void {
     if (this.locals?.binding)
       throw new PuppetError(`Attempt to assign variable ${name} when evaluating parameters`, location);
-    if (RESERVED.has(name)) throw new PuppetError(`Attempt to assign to a reserved variable name: '${name}'`, location);
+    if (RESERVED.has(name))
+      throw new PuppetError(`Attempt to assign to a reserved variable name: '$${name}'`, location);
     if (isMatchVariable(name))
       throw new PuppetError(`Cannot assign to a numeric match result variable '$${name}'`, location);
     const variables = this.locals?.variables ?? this.variables;

@@ -2,6 +2,7 @@ import { PuppetError } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { ClassType } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
+import { stringify } from '../values/stringify.ts';
 import { isArray, type Value } from '../values/value.ts';
 import { compile, located, type Closure } from './expressions.ts';
 import { isMatchVariable, type ContainerScope } from './scope.ts';
@@ -27,12 +28,16 @@ export function compileVariable(node: ast.Variable): Closure {
   };
 }
 
+function namesOf(target: ast.Expression): Value {
+  return target.kind === 'array' ? target.items.map(namesOf) : target.kind === 'variable' ? target.name : null;
+}
+
 function classVariable(type: ClassType, target: ast.Expression, node: ast.Assignment, scope: ContainerScope): Value {
   const className = type.className ?? '';
   if (!scope.context.catalog.find('Class', className)) {
     throw new PuppetError(`Resource not found: Class['${className}']`, node.right);
   }
-  const name = `${className}::${target.kind === 'variable' ? target.name : ''}`;
+  const name = `${className}::${stringify(namesOf(target))}`;
   const value = scope.lookup(name);
   if (value === undefined) throw new PuppetError(`No value for required variable '$${name}' in assignment`, target);
   return value;
@@ -45,10 +50,10 @@ function assign(target: ast.Expression, value: Value, node: ast.Assignment, scop
   const pick = (item: ast.Expression, index: number): Value => {
     if (value instanceof ClassType) return classVariable(value, item, node, scope);
     if (value instanceof Hash) {
-      const key = item.kind === 'variable' ? item.name : '';
+      const key = namesOf(item);
       const found = value.get(key);
       if (found === undefined)
-        throw new PuppetError(`No value for required key '${key}' in assignment from a hash`, node);
+        throw new PuppetError(`No value for required key '${stringify(key)}' in assignment from a hash`, node);
       return found;
     }
     if (values.length === target.items.length) return values[index] ?? null;

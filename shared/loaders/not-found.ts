@@ -1,6 +1,6 @@
 import { capitalizeSegments, relativeName } from '../catalog/reference.ts';
 import type { Environment } from '../code/environment.ts';
-import { PuppetError } from '../errors.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
 import { didYouMean } from '../evaluation/suggest.ts';
 import { builtinTypeNames } from '../types/index.ts';
 import { Definitions } from './definitions.ts';
@@ -65,6 +65,7 @@ export function unknownType(environment: Environment, written: string): PuppetEr
 }
 
 export function unknownFunction(environment: Environment, name: string): PuppetError {
+  if (name === 'puppetdb_query') return new UnsupportedError(`'puppetdb_query' is not supported: there is no PuppetDB`);
   const hint = didYouMean(name, environment.service(Functions).namesLike(name));
   return new PuppetError(`Unknown function: '${name}'.${hint}`);
 }

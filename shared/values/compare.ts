@@ -4,14 +4,17 @@ import { Float, RichValue, isArray, isNumeric, magnitude, type Integer, type Val
 type Equality = (left: Value, right: Value) => boolean;
 
 function structurallyEqual(left: Value, right: Value, same: Equality): boolean {
-  if (isNumeric(left)) return isNumeric(right) && compareNumbers(left, right) === 0;
+  if (isNumeric(left)) {
+    return isNumeric(right) ? compareNumbers(left, right) === 0 : right instanceof RichValue && right.equals(left);
+  }
   if (isArray(left)) {
     return isArray(right) && left.length === right.length && left.every((item, i) => same(item, right[i] ?? null));
   }
   if (left instanceof Hash) {
     if (!(right instanceof Hash) || left.size !== right.size) return false;
     for (const [key, item] of left) {
-      const other = right.get(key);
+      // Puppet's `==` takes a key that is missing on the right for one whose value is undef.
+      const other = right.get(key) ?? (same === equals || right.has(key) ? null : undefined);
       if (other === undefined || !same(item, other)) return false;
     }
     return true;

@@ -57,3 +57,6 @@ notice($a, $b, $c, $d, $e, $f)
 # error: Cannot reassign variable '$a'
 $a = 1
 $a = 2
+#=== nested names take a hash's array key
+[$a, [$b, $c]] = {a => 1, [b, c] => {b => 2, c => 3}}
+notice($a, $b, $c, 1 == Timestamp(1))
