@@ -8,7 +8,7 @@ export const dist = join(root, 'dist');
 /** Runs esbuild, which prints its own errors. */
 export async function bundle(options) {
   try {
-    await build({
+    return await build({
       absWorkingDir: root,
       outdir: dist,
       bundle: true,
@@ -16,6 +16,7 @@ export async function bundle(options) {
       target: 'node20',
       format: 'esm',
       mainFields: ['module', 'main'],
+      metafile: true,
       logLevel: 'warning',
       // CommonJS packages call require() for Node's own modules.
       banner: { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" },

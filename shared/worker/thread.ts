@@ -40,6 +40,7 @@ export class Thread {
       workerData: { answers: port2, answered: this.answered } satisfies WorkerData,
       transferList: [port2],
       env: threadEnvironment(),
+      execArgv: process.execArgv.filter((flag) => /^--(cpu-prof|heap-prof)/.test(flag)),
       resourceLimits: {
         stackSizeMb: STACK_MB,
         maxOldGenerationSizeMb: limits.heapMb,

@@ -1,0 +1,4 @@
+---
+profile::base::packages:
+  - unattended-upgrades
+profile::web::user: www-data

@@ -1,0 +1,74 @@
+import { CfnOutput, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import * as dynamodb from 'aws-cdk-lib/aws-dynamodb';
+import * as iam from 'aws-cdk-lib/aws-iam';
+import * as lambda from 'aws-cdk-lib/aws-lambda';
+import * as logs from 'aws-cdk-lib/aws-logs';
+import * as s3 from 'aws-cdk-lib/aws-s3';
+import type { Construct } from 'constructs';
+import { TABLE_SCHEMA } from '../shared/storage/table-schema.ts';
+import { AgentDoor } from './agent-door.ts';
+import type { StageSettings } from './stage.ts';
+
+export interface StringlessStackProps {
+  readonly stage: StageSettings;
+  /** The folder that scripts/build-aws.js writes for the agent function. */
+  readonly agentBundle: string;
+}
+
+/** So that a compile that overruns is answered by the function, and not cut off by Lambda. */
+const SPARE_SECONDS = 30;
+/** Enough to stream the largest file, at Lambda's 2 MB a second. */
+const MIN_SECONDS = 120;
+
+/** One stage: its storage, and the function that agents talk to. */
+export class StringlessStack extends Stack {
+  constructor(scope: Construct, id: string, { stage, agentBundle }: StringlessStackProps) {
+    super(scope, id, { env: { account: stage.account, region: stage.region } });
+    const removalPolicy = stage.retainData ? RemovalPolicy.RETAIN : RemovalPolicy.DESTROY;
+
+    const table = new dynamodb.Table(this, 'Table', {
+      partitionKey: { name: TABLE_SCHEMA.partitionKey, type: dynamodb.AttributeType.STRING },
+      sortKey: { name: TABLE_SCHEMA.sortKey, type: dynamodb.AttributeType.STRING },
+      timeToLiveAttribute: TABLE_SCHEMA.timeToLive,
+      billingMode: dynamodb.BillingMode.PAY_PER_REQUEST,
+      pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+      removalPolicy,
+    });
+    const bucket = new s3.Bucket(this, 'Bucket', {
+      blockPublicAccess: s3.BlockPublicAccess.BLOCK_ALL,
+      encryption: s3.BucketEncryption.S3_MANAGED,
+      enforceSSL: true,
+      autoDeleteObjects: !stage.retainData,
+      removalPolicy,
+    });
+
+    const timeout = Duration.seconds(Math.max(stage.compileSeconds + SPARE_SECONDS, MIN_SECONDS));
+    const agent = new lambda.Function(this, 'Agent', {
+      runtime: lambda.Runtime.NODEJS_24_X,
+      architecture: lambda.Architecture.ARM_64,
+      code: lambda.Code.fromAsset(agentBundle),
+      handler: 'index.handler',
+      memorySize: stage.memoryMb,
+      timeout,
+      logGroup: new logs.LogGroup(this, 'AgentLog', { retention: logs.RetentionDays.ONE_MONTH, removalPolicy }),
+      environment: {
+        STRINGLESS_TABLE: table.tableName,
+        STRINGLESS_BUCKET: bucket.bucketName,
+        STRINGLESS_SERVER_NAME: stage.domain,
+        STRINGLESS_TIME_LIMIT: String(stage.compileSeconds),
+      },
+    });
+    const allow = (action: string, resource: string): void =>
+      agent.addToRolePolicy(new iam.PolicyStatement({ actions: [action], resources: [resource] }));
+    allow('dynamodb:BatchGetItem', table.tableArn);
+    allow('s3:GetObject', bucket.arnForObjects('code/*'));
+    // Without this, S3 answers 403 and not 404 for an object that is absent.
+    allow('s3:ListBucket', bucket.bucketArn);
+
+    const door = new AgentDoor(this, 'AgentDoor', { stage, handler: agent, timeout });
+
+    new CfnOutput(this, 'TableName', { value: table.tableName, description: 'For --table' });
+    new CfnOutput(this, 'BucketName', { value: bucket.bucketName, description: 'For --bucket' });
+    new CfnOutput(this, 'DomainTarget', { value: door.target, description: `Point ${stage.domain} here in DNS` });
+  }
+}

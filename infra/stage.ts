@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { InputError, validate } from '../shared/input.ts';
+
+const certificateArn = z
+  .string()
+  .regex(/^arn:aws[\w-]*:acm:[\w-]+:\d{12}:certificate\/.+$/, "expected an ACM certificate's ARN");
+
+const stageSchema = z.strictObject({
+  account: z
+    .string()
+    .regex(/^\d{12}$/, 'expected 12 digits')
+    .optional(),
+  region: z.string().min(1),
+  /** The agents' `server`. */
+  domain: z.hostname(),
+  /** The server's certificate: issued by the Puppet CA, and imported into ACM. */
+  certificateArn,
+  /** A public certificate from ACM for the same domain, which proves that it is yours. */
+  ownershipCertificateArn: certificateArn,
+  /** The Puppet CA's certificate, in S3. API Gateway reads it again only when `version` changes. */
+  truststore: z.strictObject({ bucket: z.string().min(3), key: z.string().min(1), version: z.string().optional() }),
+  /** Whether the table and the bucket outlive the stack. */
+  retainData: z.boolean().default(true),
+  /** Lambda gives a whole core from 1,769 MB. */
+  memoryMb: z.int().min(512).max(10_240).default(2048),
+  compileSeconds: z.int().min(1).max(240).default(60),
+});
+
+export type StageSettings = z.infer<typeof stageSchema>;
+
+/** Picks a stage from the `stages` of cdk.json. */
+export function readStage(stages: unknown, name: unknown): StageSettings {
+  const all = new Map(Object.entries(validate(z.record(z.string(), z.unknown()), stages, "cdk.json's context.stages")));
+  if (typeof name !== 'string' || !all.has(name)) {
+    throw new InputError(`Choose a stage with -c stage=NAME. cdk.json has: ${[...all.keys()].join(', ')}`);
+  }
+  return validate(stageSchema, all.get(name), `The stage '${name}' in cdk.json`);
+}

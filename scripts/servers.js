@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+export const STRINGLESS = fileURLToPath(new URL('../bin/stringless.js', import.meta.url));
+
+const KEPT_LOG = 100_000;
+
+/** Starts a server, and waits for the first line that it prints. */
+export async function startProcess(command, args) {
+  const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const closed = once(child, 'close');
+  let log = '';
+  child.stderr.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-KEPT_LOG)));
+  const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => [])]);
+  if (line === undefined) throw new Error(`The server did not start:\n${log}`);
+  return { child, closed, line, log: () => log };
+}
+
+/** Runs `stringless serve` on a free port. `stop` gives its exit status. */
+export async function startServer(args) {
+  const { child, closed, line, log } = await startProcess(process.execPath, [
+    STRINGLESS,
+    'serve',
+    '--port',
+    '0',
+    ...args,
+  ]);
+  const [port, caPort = port] = Array.from(line.matchAll(/localhost:(\d+)/g), (match) => Number(match[1]));
+  async function stop(signal = 'SIGTERM') {
+    child.kill(signal);
+    return (await closed)[0];
+  }
+  return { port, caPort, log, stop };
+}

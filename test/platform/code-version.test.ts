@@ -1,0 +1,154 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { buildVersion } from '../../shared/code/version/build.ts';
+import { planPacks } from '../../shared/code/version/packs.ts';
+import { CodeTree } from '../../shared/code/version/tree.ts';
+import { deployedEnvironment } from '../../shared/code/version/version-files.ts';
+import { UnsupportedError } from '../../shared/errors.ts';
+import { sha256 } from '../../shared/sha256.ts';
+import { folderOf, type Tree } from './support/folders.ts';
+
+const ROOT = '/etc/puppetlabs/code/environments/production';
+const KEY = '-----BEGIN RSA PRIVATE KEY-----\nsecret\n';
+
+/** The environment is the tree's `env`. */
+async function open(tree: Tree, { base = [] as string[], hiera = '', name = 'production', excluded = '' } = {}) {
+  const root = folderOf(tree);
+  const sources = {
+    directory: join(root, 'env'),
+    basemodulepath: base.map((folder) => join(root, folder)),
+    hieraConfig: hiera ? join(root, hiera) : undefined,
+  };
+  const version = buildVersion(sources, name, excluded ? [join(root, excluded)] : []);
+  const blobs = new Map();
+  for (const [, id] of version.listing.files) blobs.set(id, await version.readBlob(id));
+  const environment = deployedEnvironment(new CodeTree(version.listing, name), (file) => blobs.get(file.sha256));
+  const { files } = environment;
+  return { root, version, environment, files, read: (path: string) => files.read(path)?.toString() };
+}
+
+describe('the code id', () => {
+  const tree = { 'env/manifests/site.pp': 'a', 'env/empty/': '' };
+  const idOf = async (...args) => (await open(...args)).version.codeId;
+
+  test('depends on neither the place on disk, the name nor .git', async () => {
+    expect(await idOf({ ...tree, 'env/.git/HEAD': 'x' }, { name: 'canary' })).toBe(await idOf(tree));
+  });
+
+  test.each([{ 'env/manifests/site.pp': 'b' }, { 'env/other/': '' }, { 'env/link': { link: 'empty' } }])(
+    'changes with %j',
+    async (change) => expect(await idOf({ ...tree, ...change })).not.toBe(await idOf(tree)),
+  );
+});
+
+test('code lies at the paths of a Puppet Server', async () => {
+  const tree = { 'env/modules/a/x': '', 'one/b/x': '', 'two/c/x': '', 'etc/global.yaml': '', 'etc/data/c.yaml': 'c' };
+  const { environment, read } = await open(tree, { base: ['one', 'two'], hiera: 'etc/global.yaml' });
+  expect([...environment.modules.values()].map(({ path }) => path)).toEqual([
+    `${ROOT}/modules/a`,
+    '/etc/puppetlabs/code/modules/b',
+    '/etc/puppetlabs/code/modules-2/c',
+  ]);
+  expect(environment.settings.hieraConfig).toBe('/etc/puppetlabs/puppet/hiera.yaml');
+  expect(read('/etc/puppetlabs/puppet/data/c.yaml')).toBe('c');
+});
+
+test('a path inside may be absent, and one outside is an error that names it', async () => {
+  const { files, read } = await open({ 'env/b': '', 'env/a/x': 'x', 'env/__proto__': 'p' });
+  expect(files.list(ROOT)).toEqual(['__proto__', 'a', 'b']);
+  expect(read(`${ROOT}/a/..//a/x`)).toBe('x');
+  expect([files.kind(`${ROOT}/no/such`), files.kind(`${ROOT}/b/under`)]).toEqual([undefined, undefined]);
+  expect(files.kind('/etc/puppetlabs')).toBe('directory');
+  for (const path of ['/etc/hostname', `${ROOT}/../other/x`, `${ROOT}-2`]) {
+    expect(() => files.kind(path)).toThrow(UnsupportedError);
+    expect(() => files.read(path)).toThrow(`'${path}' is outside`);
+    expect(files.stamp(path)).toBe('outside');
+  }
+  expect(() => files.list('/etc/puppetlabs')).toThrow(UnsupportedError);
+});
+
+test('module and data folders outside the environment are taken along', async () => {
+  const { root, environment, read, files, version } = await open({
+    'env/environment.conf': 'modulepath = ../shared:$ROOT/vendor/*:$ROOT/absent',
+    'env/hiera.yaml': 'version: 5\nhierarchy: [{name: a, datadir: "$ROOT/secrets/%{environment}/%{facts.dc}"}]',
+    'shared/a/x': '',
+    'vendor/forge/b/x': '',
+    'secrets/production/ams/c.yaml': 'c',
+    'secrets/other/ams/c.yaml': '',
+  });
+  expect([...environment.modules.keys()]).toEqual(['a', 'b']);
+  expect(read(`${root}/secrets/production/ams/c.yaml`)).toBe('c');
+  expect(files.kind(`${root}/absent/m`)).toBeUndefined();
+  expect(() => read(`${root}/secrets/other/ams/c.yaml`)).toThrow(/outside/);
+  expect(version.notes).toContain(`Took ${root}/shared, from outside the environment`);
+});
+
+test('a data folder that would hold the environment itself is not taken', async () => {
+  const { version } = await open({ 'env/hiera.yaml': 'defaults: {datadir: "../%{facts.x}"}', 'beside/x': '' });
+  expect(version.listing.roots).toEqual(['.']);
+});
+
+test('two folders cannot share a virtual path', async () => {
+  const tree = { 'env/environment.conf': 'modulepath = ../../modules:$basemodulepath', 'base/': '' };
+  await expect(open(tree, { base: ['base'] })).rejects.toThrow(/would both be deployed as/);
+});
+
+test('links are followed inside the code, and out of it only for modules and data folders', async () => {
+  const { read, files, version } = await open({
+    'env/site/a/x': 'a',
+    'env/modules/alias': { link: '$ROOT/env/site/a' },
+    'env/modules/self': { link: '..' },
+    'env/modules/far': { link: '$ROOT/far' },
+    'env/data': { link: '../store' },
+    'env/dangling': { link: 'nothing' },
+    'env/circle': { link: 'circle' },
+    'env/site/a/leak': { link: '$ROOT/private' },
+    'far/x': 'far',
+    'far/y': { link: 'x' },
+    'store/common.yaml': 'data',
+    private: 'private',
+  });
+  expect(read(`${ROOT}/modules/self/modules/self/modules/alias/x`)).toBe('a');
+  expect([read(`${ROOT}/modules/far/y`), read(`${ROOT}/data/common.yaml`)]).toEqual(['far', 'data']);
+  expect([files.kind(`${ROOT}/dangling`), files.kind(`${ROOT}/circle/x`)]).toEqual([undefined, undefined]);
+  expect(() => read(`${ROOT}/site/a/leak`)).toThrow(/leak' leads to .* outside/);
+  expect(version.listing.files.map(([, id]) => id)).not.toContain(sha256('private'));
+});
+
+test.each([
+  'keys/private.pem',
+  '$ROOT/env/keys/private.pem',
+  `${ROOT}/keys/private.pem`,
+  '/etc/puppetlabs/code/environments/%{environment}/keys/private.pem',
+  'keys/%{facts.team}.pem',
+  'alias.pem',
+])('the private key named as %s is left out', async (path) => {
+  const { files, version } = await open({
+    'env/hiera.yaml': `hierarchy: [{options: {pkcs7_private_key: "${path}"}}]`,
+    'env/keys/private.pem': KEY,
+    'env/keys/public.pem': 'public',
+    'env/alias.pem': { link: 'keys/private.pem' },
+  });
+  expect(files.list(`${ROOT}/keys`)).toEqual(['public.pem']);
+  expect(version.notes).toEqual([expect.stringMatching(/^Left out the private key .*private.pem$/)]);
+  expect(readFileSync(version.privateKeys.get(`${ROOT}/keys/private.pem`)!, 'utf8')).toBe(KEY);
+});
+
+test('a state folder inside the environment is left out', async () => {
+  const { files } = await open({ 'env/state/ca-key.pem': KEY, 'env/x': '' }, { excluded: 'env/state' });
+  expect(files.list(ROOT)).toEqual(['x']);
+});
+
+test('stringless.yaml is checked, and its settings travel with the code', async () => {
+  const { environment } = await open({ 'env/stringless.yaml': 'strict: off\nstrict_variables: false' });
+  expect(environment.settings).toMatchObject({ strict: 'off', strictVariables: false });
+  await expect(open({ 'env/stringless.yaml': 'strictness: off' })).rejects.toThrow(/stringless.yaml.*strictness/);
+});
+
+test('packs hold what compiles read', async () => {
+  const paths = ['manifests/files/a.pp', 'templates/t', 'hiera.yaml', 'files/a.yaml', 'spec/a.rb', 'README.md'];
+  const { version } = await open(Object.fromEntries(paths.map((path) => [`env/modules/m/${path}`, path])));
+  const packed = planPacks(version.listing).flatMap(({ files }) => files.map(([path]) => path.slice(10)));
+  expect(packed.sort()).toEqual(paths.slice(0, 3).sort());
+});

@@ -1,0 +1,53 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { afterAll, describe, expect, test } from '@jest/globals';
+import { StorageError } from '../../shared/storage/errors.ts';
+import { FolderStore } from '../../shared/storage/folder-store.ts';
+import { S3Store } from '../../shared/storage/s3-store.ts';
+import { folderOf } from './support/folders.ts';
+import { startS3 } from './support/s3-server.ts';
+
+const [s3, refusing] = [await startS3('bucket'), await startS3('bucket')];
+refusing.failure = 'AccessDenied';
+afterAll(() => [s3, refusing].forEach((server) => server.close()));
+
+describe.each([
+  ['a folder', new FolderStore(folderOf()), new FolderStore(join(folderOf({ file: '' }), 'file'))],
+  ['S3', new S3Store('bucket', s3.options), new S3Store('bucket', refusing.options)],
+])('the object store on %s', (_name, store, broken) => {
+  test.each([0, 1, 3_000_000])('gives back %d bytes', async (size) => {
+    const bytes = randomBytes(size);
+    await store.put(`a/b/${size}`, bytes);
+    expect(await store.has(`a/b/${size}`)).toBe(true);
+    expect(bytes.equals((await store.get(`a/b/${size}`))!)).toBe(true);
+    expect(bytes.equals(await buffer((await store.stream(`a/b/${size}`))!))).toBe(true);
+  });
+
+  test('says that an object is absent', async () => {
+    expect([await store.get('no/such'), await store.stream('no/such')]).toEqual([undefined, undefined]);
+    expect(await store.has('no/such')).toBe(false);
+  });
+
+  test('keeps one whole object of several that are written at once', async () => {
+    const versions = Array.from({ length: 8 }, (_, index) => Buffer.alloc(200_000, index));
+    await Promise.all(versions.map((bytes) => store.put('raced', bytes)));
+    const kept = (await store.get('raced'))!;
+    expect(versions.filter((bytes) => bytes.equals(kept))).toHaveLength(1);
+  });
+
+  test('never takes a fault for an absent object', async () => {
+    await expect(broken.get('a/b')).rejects.toThrow(StorageError);
+    await expect(broken.stream('a/b')).rejects.toThrow(StorageError);
+    await expect(broken.has('a/b')).rejects.toThrow(StorageError);
+    await expect(broken.put('a/b', Buffer.from('x'))).rejects.toThrow(StorageError);
+  });
+});
+
+test('a missing bucket is a fault', async () => {
+  await expect(new S3Store('other', s3.options).get('a')).rejects.toThrow(/NoSuchBucket/);
+});
+
+test('a key cannot leave the folder', async () => {
+  await expect(new FolderStore(folderOf()).get('a/../../b')).rejects.toThrow(/Not an object key/);
+});

@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterEach, expect, test } from '@jest/globals';
+import { call, enrol, requestCatalog, textOf } from '../../scripts/client.js';
+import { startServer } from '../../scripts/servers.js';
+import { runNode, stringless } from './support/command.ts';
+import { folderOf, writeTree } from './support/folders.ts';
+
+const servers = [];
+afterEach(() => Promise.all(servers.splice(0).map((server) => server.stop())));
+
+async function serve(root: string, ...args: string[]) {
+  const places = ['--environments', join(root, 'environments'), '--state', join(root, 'state')];
+  servers.push(await startServer([...places, '--autosign', ...args]));
+  return servers.at(-1);
+}
+
+const site = (title: string) => `class extra($p = 0) { notify { "extra \${p}": } } notify { ${title}: }`;
+
+async function titles({ port }, tls) {
+  const { resources } = JSON.parse(textOf(await requestCatalog(port, tls, 'node', '{}')));
+  return resources.filter(({ type }) => type === 'Notify').map(({ title }) => title);
+}
+
+test('code, nodes and the CA change while the server runs, and outlive it', async () => {
+  const root = folderOf({
+    'environments/production/manifests/site.pp': site('first'),
+    'environments/not-a-name/': '',
+    'canary/manifests/site.pp': site('canary'),
+    'node.yaml': 'classes: {extra: {p: 1.0}}',
+  });
+  const command = (...args: string[]) => stringless([...args, '--state', join(root, 'state')]);
+  let server = await serve(root);
+  const tls = await enrol(server.port, 'node');
+  expect(await titles(server, tls)).toEqual(['first']);
+  expect(server.log()).toMatch(/Not deployed: .*not-a-name/);
+  await expect(serve(root)).rejects.toThrow(/Another server is using/);
+
+  expect((await command('deploy', '--environment-dir', join(root, 'canary'))).stdout).toMatch(
+    /^canary now serves \w{64}/,
+  );
+  await command('classification', 'set', 'node', '--file', join(root, 'node.yaml'));
+  await command(
+    'classification',
+    'set',
+    'node',
+    '--environment',
+    'canary',
+    '--parameter',
+    'a=[1]',
+    '--parameter',
+    'b=x',
+  );
+  expect(await titles(server, tls)).toEqual(['canary', 'extra 1.0']);
+
+  await server.stop('SIGKILL');
+  expect(JSON.parse((await command('classification', 'show', 'node')).stdout)).toEqual({
+    classes: { extra: { p: 1 } },
+    parameters: { a: [1], b: 'x' },
+    environment: 'canary',
+  });
+  writeTree(root, { 'environments/production/manifests/site.pp': site('second') });
+  server = await serve(root);
+  expect(await titles(server, tls)).toEqual(['canary', 'extra 1.0']);
+
+  await command('classification', 'remove', 'node', '--environment');
+  expect(await titles(server, tls)).toEqual(['second', 'extra 1.0']);
+  await command('classification', 'remove', 'node');
+  expect(await titles(server, tls)).toEqual(['second']);
+  expect(await command('classification', 'show', 'node')).toMatchObject({
+    status: 1,
+    stderr: "Error: Nothing is set for 'node'\n",
+  });
+  expect(await server.stop()).toBe(0);
+});
+
+test('the gateway keeps the limits and the doors of AWS', async () => {
+  const tree = { 'environments/production/manifests/site.pp': site('served') };
+  const [single, split] = await Promise.all([serve(folderOf(tree)), serve(folderOf(tree), '--ca-port', '0')]);
+  const [tls, other] = [await enrol(single.port, 'node'), await enrol(split.caPort, 'node')];
+  const status = (port, options) => call(port, options, 'GET', '/status/v1/simple/server');
+
+  expect((await status(single.port, { ca: tls.ca })).text).toBe('running');
+  expect((await requestCatalog(single.port, { ca: tls.ca }, 'node', '{}')).status).toBe(403);
+  expect((await requestCatalog(single.port, { ...other, ca: tls.ca }, 'node', '{}')).status).toBe(403);
+  expect((await requestCatalog(single.port, tls, 'node', JSON.stringify({ a: 'x'.repeat(7 << 20) }))).status).toBe(413);
+  expect(await titles(single, tls)).toEqual(['served']);
+
+  await expect(status(split.port, { ca: other.ca })).rejects.toThrow();
+  expect((await requestCatalog(split.caPort, other, 'node', '{}')).status).toBe(404);
+  expect(await titles(split, other)).toEqual(['served']);
+  await expect(serve(folderOf(tree), '--port', String(single.port))).rejects.toThrow(/Port \d+ is in use/);
+});
+
+test('the demo shows a catalog made with Hiera, EPP, ERB and a Ruby function', async () => {
+  const { status, stdout, stderr } = await runNode([fileURLToPath(new URL('../../scripts/demo.js', import.meta.url))]);
+  expect([status, stderr]).toEqual([0, '']);
+  expect(stdout).toContain('Always installed: curl, rsync, unattended-upgrades');
+  expect(stdout).toContain('worker_connections 4096;');
+});

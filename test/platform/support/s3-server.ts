@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+
+export const CREDENTIALS = { accessKeyId: 'test', secretAccessKey: 'test' };
+
+/** S3's GetObject, HeadObject and PutObject for one bucket. Set `failure` to an error code to refuse everything. */
+export async function startS3(bucket: string) {
+  const objects = new Map<string, Buffer>();
+  const server = createServer(async (request, response) => {
+    const [, name, ...key] = new URL(request.url!, 'http://s3').pathname.split('/');
+    const body = await buffer(request);
+    const object = objects.get(key.join('/'));
+    const refuse = (status: number, code: string) =>
+      response.writeHead(status).end(`<Error><Code>${code}</Code><Message>${code}</Message></Error>`);
+
+    if (s3.failure) refuse(s3.failure === 'SlowDown' ? 503 : 403, s3.failure);
+    else if (name !== bucket) refuse(404, 'NoSuchBucket');
+    else if (request.method === 'PUT') response.end(void objects.set(key.join('/'), body));
+    else if (!object) refuse(404, 'NoSuchKey');
+    else response.writeHead(200, { 'Content-Length': object.length }).end(object);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const s3 = {
+    objects,
+    failure: undefined as string | undefined,
+    options: { endpoint, region: 'us-east-1', credentials: CREDENTIALS },
+    close: () => server.close().closeAllConnections(),
+  };
+  return s3;
+}

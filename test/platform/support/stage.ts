@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import { installLambdaRuntime, invoke } from '../../../cli/gateway/lambda-runtime.ts';
+import { startDatabase } from '../../../cli/local/database.ts';
+import { buildVersion } from '../../../shared/code/version/build.ts';
+import { deploy } from '../../../shared/code/version/deploy.ts';
+import { CertificateAuthority } from '../../../shared/pki/authority.ts';
+import { readSigningRequest } from '../../../shared/pki/signing-request.ts';
+import { FolderStore } from '../../../shared/storage/folder-store.ts';
+import { openKeyFile } from '../../../shared/storage/key-file.ts';
+import { signingRequest } from '../../../scripts/client.js';
+import { folderOf, type Tree } from './folders.ts';
+
+export const WORKER = new URL('../../../dist/worker.js', import.meta.url);
+
+installLambdaRuntime();
+
+/** A table in memory and a folder of objects. */
+export async function startStorage() {
+  const { table, close, endpoint } = await startDatabase();
+  const folder = folderOf();
+  return { table, objects: new FolderStore(folder), close, folder, endpoint };
+}
+
+export function versionOf(tree: Tree, name = 'production') {
+  return buildVersion({ directory: folderOf(tree), basemodulepath: [] }, name);
+}
+
+export async function deployTree(storage, name: string, tree: Tree) {
+  const version = versionOf(tree, name);
+  await deploy(storage, name, version);
+  return version;
+}
+
+export async function startAuthority(table, autosign = true) {
+  const signer = await openKeyFile(join(folderOf(), 'key.pem'));
+  const authority = new CertificateAuthority({ table, signer, autosign, serverNames: ['puppet'] });
+  await authority.initialize();
+  return { authority, signer };
+}
+
+export async function certificateFor(authority: CertificateAuthority, certname: string, extensions?) {
+  return authority.issue(await readSigningRequest((await signingRequest(certname, extensions)).csr, certname));
+}
+
+export function recordingLog() {
+  const lines: string[] = [];
+  const write = (message, fields) => void lines.push(`${message} ${JSON.stringify(fields)}`);
+  return { lines, info: write, warn: write, error: write };
+}
+
+export function eventFor(httpMethod: string, url: string, { headers = {}, body = null, cert = undefined } = {}) {
+  const [path, query] = url.split('?');
+  const parameters = new URLSearchParams(query);
+  const values = Object.fromEntries([...parameters.keys()].map((name) => [name, parameters.getAll(name)]));
+  return {
+    httpMethod,
+    path,
+    headers,
+    multiValueQueryStringParameters: query ? values : null,
+    body,
+    isBase64Encoded: false,
+    requestContext: { identity: { clientCert: cert ? { clientCertPem: cert } : null } },
+  };
+}
+
+/** Invokes a handler with a REST proxy event, and reads the reply that it streams. */
+export async function ask(handler, method: string, url: string, options?) {
+  const body = new PassThrough();
+  let prelude;
+  const invoked = invoke(handler, eventFor(method, url, options), (given) => ((prelude = given), body));
+  const [received] = await Promise.all([buffer(body), invoked]);
+  const bytes = prelude.headers['Content-Encoding'] === 'gzip' ? gunzipSync(received) : received;
+  const text = bytes.toString();
+  const json = prelude.headers['Content-Type'].includes('json') ? JSON.parse(text) : undefined;
+  return { status: prelude.statusCode, headers: prelude.headers, bytes, text, json };
+}

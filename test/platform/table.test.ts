@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterAll, expect, test } from '@jest/globals';
+import { z } from 'zod';
+import { connect, startDatabase } from '../../cli/local/database.ts';
+import { StorageError, StoredDataError } from '../../shared/storage/errors.ts';
+import { jsonItems } from '../../shared/storage/items.ts';
+
+const { table, endpoint, close } = await startDatabase();
+afterAll(close);
+
+const COUNTS = jsonItems('count', 1, z.number());
+const TEXTS = jsonItems('text', 1, z.string());
+const count = (name: string) => ({ kind: COUNTS, name });
+
+test('a write succeeds only on the item as it was read', async () => {
+  expect(await table.put(count('a'), 1, undefined)).toBe(true);
+  expect(await table.put(count('a'), 2, undefined)).toBe(false);
+  const first = (await table.get(count('a')))!;
+  expect(await table.put(count('a'), 3, first)).toBe(true);
+  expect(await table.put(count('a'), 4, first)).toBe(false);
+  expect(await table.delete(count('a'), first)).toBe(false);
+  expect((await table.get(count('a')))?.value).toBe(3);
+});
+
+test('updates at once lose nothing', async () => {
+  await Promise.all([1, 2, 3, 4].map(() => table.update(count('b'), (value = 0) => value + 1)));
+  expect((await table.get(count('b')))?.value).toBe(4);
+  await table.update(count('b'), () => undefined);
+  expect(await table.get(count('b'))).toBeUndefined();
+});
+
+test('several items come back in the order asked for', async () => {
+  await table.put(count('c'), 7, undefined);
+  await table.put({ kind: TEXTS, name: 'c' }, 'seven', undefined);
+  const items = await table.getMany({ kind: TEXTS, name: 'c' }, count('absent'), count('c'));
+  expect(items.map((item) => item?.value)).toEqual(['seven', undefined, 7]);
+});
+
+test('a listing goes on past the first page', async () => {
+  const kind = jsonItems('large', 1, z.string());
+  for (const name of 'edcba') await table.put({ kind, name }, 'x'.repeat(390_000), undefined);
+  expect([...(await table.list(kind)).keys()]).toEqual([...'abcde']);
+  await expect(table.put({ kind, name: 'f' }, 'x'.repeat(400_001), undefined)).rejects.toThrow(/too large/);
+});
+
+test('an item of a later format, or a damaged one, is refused', async () => {
+  await table.put({ kind: { ...COUNTS, format: 2 }, name: 'later' }, 1, undefined);
+  await expect(table.get(count('later'))).rejects.toThrow(/has format 2, and this release reads format 1/);
+  await table.put({ kind: { ...COUNTS, encode: () => '{' }, name: 'damaged' }, 1, undefined);
+  await expect(table.get(count('damaged'))).rejects.toThrow(StoredDataError);
+});
+
+test('the local table refuses a client without its key', async () => {
+  await expect(connect({ ...endpoint, key: 'other' }).get(count('c'))).rejects.toThrow(StorageError);
+});
+
+test('a key that DynamoDB leaves unprocessed is not taken for absent', async () => {
+  const UnprocessedKeys = { stringless: { Keys: [{ kind: { S: 'count' }, name: { S: 'c' } }] } };
+  const server = createServer((_request, response) => response.end(JSON.stringify({ Responses: {}, UnprocessedKeys })));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await expect(connect({ port: server.address().port, key: 'any' }).get(count('c'))).rejects.toThrow(/throttling/);
+  server.close().closeAllConnections();
+});
