@@ -10,13 +10,21 @@ const CHECKERS = new Map<string, (text: string) => unknown>([
   ['epp', (text) => parseEpp(new Source(undefined, text))],
 ]);
 
+/** Code in a heredoc may hold such a heredoc again, and each level parses all those inside it. */
+const MAX_DEPTH = 20;
+let depth = 0;
+
 /** Checks the text of `@(END:syntax)`. In `a+b` the last part counts, and an unknown syntax passes. */
 export function checkHeredocSyntax(text: string, syntax: string, location: Location): void {
+  if (depth >= MAX_DEPTH) throw new PuppetError(`Heredocs of code are nested more than ${MAX_DEPTH} deep`, location);
+  depth++;
   try {
     CHECKERS.get(syntax.split('+').findLast(Boolean) ?? '')?.(text);
   } catch (error) {
     if (!(error instanceof PuppetError)) throw error;
     throw new PuppetError(`The heredoc's text does not have the syntax '${syntax}': ${error.message}`, location);
+  } finally {
+    depth--;
   }
 }
 

@@ -154,6 +154,12 @@ describe('any input', () => {
     expect(failure(parseManifest, `$a${link.repeat(20_000)}`)).toBeUndefined();
   });
 
+  test('endless heredocs of code are refused', () => {
+    let text = '1';
+    for (let level = 0; level < 2000; level++) text = `@(E${level}:pp)\n${text}\nE${level}`;
+    expect(failure(parseManifest, text)?.message).toContain('nested more than');
+  });
+
   test('a long chain of elsif is accepted', () => {
     expect(failure(parseManifest, `if 1 {}${' elsif 1 {}'.repeat(20_000)} else { f() } f()`)).toBeUndefined();
   });
