@@ -1,14 +1,21 @@
-import type { NativeType } from '../catalog/resource-type.ts';
 import type { Environment } from '../code/environment.ts';
-import { UnsupportedError } from '../errors.ts';
 import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
 import type { Source } from '../syntax/source.ts';
+import { CompileRuby } from './host/compile-ruby.ts';
+import { callLegacy, callModern } from './host/functions.ts';
+import { render } from './host/templates.ts';
 import { callTranslated, renderTranslated } from './translate/index.ts';
+import { usage } from './usage.ts';
 
-function needsVm(path: string | undefined): never {
-  throw new UnsupportedError(`${path ?? 'An inline template'} needs the Ruby VM`);
-}
+export { loadRubyType } from './resource-types.ts';
+export { usage as rubyUsage };
 
+/** `STRINGLESS_RUBY=vm` turns translation off, to compare the tiers. */
+export const rubyOptions = { translate: process.env.STRINGLESS_RUBY !== 'vm' };
+
+const mayTranslate = (ruby: CompileRuby): boolean => rubyOptions.translate && !ruby.coreChanged;
+
+/** Reads nothing until the function is called. */
 export function loadRubyFunction(
   environment: Environment,
   name: string,
@@ -18,16 +25,19 @@ export function loadRubyFunction(
   return {
     name,
     call(args, site, lambda) {
-      const value = callTranslated(environment, name, path, api, args, site, lambda);
-      return value === undefined ? needsVm(path) : value;
+      const ruby = site.scope.context.service(CompileRuby);
+      const result = mayTranslate(ruby) ? callTranslated(environment, name, path, api, args, site, lambda) : undefined;
+      if (result !== undefined) return result;
+      usage.functionCalls++;
+      return api === 'modern' ? callModern(ruby, name, path, args, site, lambda) : callLegacy(ruby, name, path, args, site);
     },
   };
 }
 
 export function renderErb(source: Source, site: CallSite): string {
-  return renderTranslated(source, site) ?? needsVm(source.path);
-}
-
-export function loadRubyType(_environment: Environment, _name: string, path: string): NativeType | undefined {
-  return needsVm(path);
+  const ruby = site.scope.context.service(CompileRuby);
+  const result = mayTranslate(ruby) ? renderTranslated(source, site) : undefined;
+  if (result !== undefined) return result;
+  usage.renders++;
+  return render(ruby, source, site);
 }

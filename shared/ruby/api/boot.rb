@@ -1,0 +1,23 @@
+# Runs once, when the image is made. Every compile starts from the heap that this leaves.
+require 'js.so'
+$LOAD_PATH.unshift("#{__dir__}/library")
+
+# Puppet has loaded these, so modules use them without a `require`.
+%w[
+  English base64 cgi date delegate digest digest/md5 digest/sha1 digest/sha2 erb etc forwardable ipaddr json monitor
+  openssl ostruct pathname rbconfig resolv rubygems securerandom set shellwords singleton socket stringio strscan time
+  timeout uri yaml
+].each { |library| require library }
+{
+  Benchmark: 'benchmark', FileUtils: 'fileutils', Find: 'find', Logger: 'logger', Open3: 'open3', Prime: 'prime',
+  Ripper: 'ripper', TSort: 'tsort', Tempfile: 'tempfile', Zlib: 'zlib'
+}.each { |name, library| Object.autoload(name, library) }
+
+%w[
+  host wire native sandbox
+  puppet/errors puppet/runtime puppet/util puppet/values puppet/types puppet/environment puppet/catalog puppet/scope
+  puppet/functions puppet/legacy_functions puppet/templates puppet/resource_types puppet/gaps
+  requests core_changes code
+].each { |file| require_relative file }
+
+GC.start

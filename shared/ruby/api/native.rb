@@ -1,0 +1,75 @@
+# Where ruby.wasm differs from Ruby on 64-bit Linux.
+
+Object.send(:remove_const, :RUBY_PLATFORM)
+RUBY_PLATFORM = 'x86_64-linux-gnu'.freeze
+
+module Stringless
+  # On Linux, Ruby sorts with glibc's merge sort, which keeps equal items in their order. The sort here does not.
+  module Sorting
+    FIXNUMS = (-2**62...2**62)
+
+    module_function
+
+    def merge_sort(items, &compare)
+      return items if items.size < 2
+
+      left = merge_sort(items.take(items.size / 2), &compare)
+      right = merge_sort(items.drop(items.size / 2), &compare)
+      merged = []
+      merged << (in_order?(left.first, right.first, &compare) ? left.shift : right.shift) until left.empty? || right.empty?
+      merged.concat(left, right)
+    end
+
+    def in_order?(left, right)
+      order = yield(left, right)
+      raise comparison_failed(left, right) if order.nil?
+
+      !(order > 0)
+    end
+
+    def comparison_failed(left, right)
+      special = [NilClass, TrueClass, FalseClass, Integer, Float, Symbol].include?(right.class)
+      ArgumentError.new("comparison of #{left.class} with #{special ? right.inspect : right.class} failed")
+    end
+
+    def sort(items, &compare)
+      return merge_sort(items, &compare) if compare
+
+      # Equal strings or integers cannot be told apart.
+      items.all?(String) || items.all?(Integer) ? items.__sort! : merge_sort(items) { |a, b| a <=> b }
+    end
+
+    def sort_by(items, keys)
+      indexes = (0...items.size).to_a
+      if keys.all? { |key| Float === key || (Integer === key && FIXNUMS.cover?(key)) }
+        # For these Ruby has a sort of its own, the same everywhere, but only for numbers that fit in a machine word.
+        ranks = keys.uniq.__sort!.chunk_while { |a, b| a == b }.with_index.flat_map { |same, i| same.product([i]) }.to_h
+        indexes = indexes.__sort_by { |i| ranks[keys[i]] }
+      else
+        indexes = merge_sort(indexes) { |a, b| (keys[a] <=> keys[b]) || raise(comparison_failed(keys[a], keys[b])) }
+      end
+      indexes.map { |i| items[i] }
+    end
+  end
+end
+
+module Enumerable
+  alias __sort_by sort_by
+
+  def sort(&compare) = Stringless::Sorting.sort(to_a.dup, &compare)
+
+  def sort_by(&key)
+    return enum_for(:sort_by) unless key
+
+    items = to_a
+    Stringless::Sorting.sort_by(items, items.map { |item| yield item })
+  end
+end
+
+class Array
+  alias __sort! sort!
+
+  def sort(&compare) = Stringless::Sorting.sort(Array.new(self), &compare)
+  def sort!(&compare) = replace(sort(&compare))
+  def sort_by!(&key) = key ? replace(sort_by(&key)) : enum_for(:sort_by!)
+end

@@ -1,0 +1,152 @@
+module Puppet
+  # Stands for whatever a type's file takes from Puppet that only matters on the agent.
+  module Anything
+    def method_missing(*) = nil
+    def const_missing(name) = const_set(name, name.end_with?('Error') ? Class.new(Error) : Anything.stand_in(name))
+
+    def self.stand_in(name)
+      (%i[Parameter Property Provider].include?(name) ? Class.new : ::Module.new).extend(Anything)
+    end
+  end
+
+  class Parameter
+    extend Anything
+
+    class << self
+      attr_accessor :name
+
+      def isnamevar = @namevar = true
+      def isnamevar? = @namevar
+      def const_missing(name) = self == Parameter || self == Property ? const_set(name, Class.new(self)) : super
+    end
+  end
+
+  class Property < Parameter; end
+
+  class Provider
+    extend Anything
+
+    def self.const_missing(name) = const_set(name, Class.new(Provider))
+  end
+
+  # Runs the definition of a resource type, and keeps what a compile needs of it.
+  class Type
+    METAPARAMETERS = %i[noop schedule audit loglevel alias tag require subscribe before notify stage].freeze
+    TYPES = {}
+
+    class << self
+      attr_accessor :recording, :doc, :depthfirst, :self_refresh
+      attr_reader :name
+
+      def record(name, path)
+        Type.recording = true
+        require path
+        TYPES[name.to_sym]&.description
+      rescue LoadError => e
+        Stringless::Host.refuse("loading the library '#{e.path}' for the resource type '#{name}'")
+      end
+
+      def newtype(name, _options = {}, &body)
+        type = TYPES[name.to_sym] = Class.new(Type)
+        type.instance_eval do
+          @name = name.to_sym
+          @attributes = {}
+        end
+        constant = name.to_s.capitalize
+        Type.send(:remove_const, constant) if Type.const_defined?(constant, false)
+        Type.const_set(constant, type)
+        type.class_eval(&body) if body
+        type.ensurable if %i[exists? create destroy].all? { |method| type.public_method_defined?(method) }
+        type
+      end
+
+      def type(name)
+        Stringless::Host.refuse("'Puppet::Type.type'") unless Type.recording
+        name = name.to_s.downcase.to_sym
+        TYPES[name] || core_type(name) || (Stringless::Code.load_library("puppet/type/#{name}") && TYPES[name]) || nil
+      end
+
+      def newparam(name, options = {}, &body)
+        parameter = add_attribute(name, options[:parent], Parameter)
+        parameter.class_eval(&body) if body
+        parameter.isnamevar if options[:namevar]
+        parameter
+      end
+
+      # Nothing in the body of a property matters to a compile.
+      def newproperty(name, _options = {}) = add_attribute(name, nil, Property)
+      def ensurable = newproperty(:ensure)
+      def providify = newparam(:provider)
+      def provide(*) = providify && Class.new(Provider)
+
+      def allattrs = @attributes.keys | METAPARAMETERS
+      def attrclass(name) = @attributes[name]
+      def validattr?(name) = allattrs.include?(name.to_sym)
+      def properties = @attributes.values.select { |attribute| attribute < Property }
+      def validproperties = properties.map(&:name)
+      def validproperty?(name) = validproperties.include?(name.to_sym)
+      def parameters = @attributes.keys - validproperties
+      def key_attributes = parameters.select { |name| name == :name || @attributes[name].isnamevar? }
+      def metaparams = METAPARAMETERS.dup
+      def metaparam?(name) = METAPARAMETERS.include?(name.to_sym)
+      def title_patterns = key_attributes.size == 1 ? [[/(.*)/m, [key_attributes]]] : []
+      def isomorphic? = defined?(@isomorphic) ? @isomorphic : true
+      alias paramclass attrclass
+      alias propertybyname attrclass
+
+      %i[
+        desc feature validate autorequire autobefore autosubscribe autonotify apply_to_device apply_to_host apply_to_all
+        is_capability= defaultprovider defaultprovider= provider
+      ].each { |method| define_method(method) { |*| nil } }
+
+      def const_missing(name) = self == Type && type(name) ? TYPES[name.downcase] : super
+
+      def description
+        patterns = title_patterns.map { |pattern, fields| describe_pattern(pattern, fields) } if own_title_patterns?
+        { name:, attributes: @attributes.keys, namevars: key_attributes, titlePatterns: patterns, isomorphic: !!isomorphic? }.compact
+      end
+
+      private
+
+      def add_attribute(name, parent, default)
+        attribute = Class.new(Class === parent && parent <= Parameter && !(parent <= Property) ? parent : default)
+        attribute.name = name.to_sym
+        @attributes[name.to_sym] = attribute
+      end
+
+      def own_title_patterns? = method(:title_patterns).owner != Type.singleton_class
+
+      def describe_pattern(pattern, fields)
+        attributes = fields.map do |name, convert|
+          unchanged = convert.nil? || [' Ab/1:c ', '12', nil].all? { |probe| (convert.call(probe) rescue !probe).equal?(probe) }
+          unchanged ? name : Stringless::Host.refuse("a title pattern of '#{self.name}' that converts '#{name}' with a proc")
+        end
+        { pattern: pattern.to_s, attributes: }
+      end
+
+      # Only the names of a core type's attributes are known, and not which of them are properties.
+      def core_type(name)
+        known = JSON.parse(Stringless::Host.ask(:core_type, name.to_s)) or return
+        newtype(name) do
+          known['attributes'].each { |attribute| newparam(attribute, namevar: known['namevars'].include?(attribute)) }
+          define_singleton_method(:properties) { Stringless::Host.refuse("listing the properties of the type '#{name}'") }
+          define_singleton_method(:const_missing) { |constant| const_set(constant, Class.new(Property)) }
+        end
+      end
+    end
+  end
+
+  module ResourceApi
+    def self.register_type(definition)
+      Type.newtype(definition[:name]) do
+        definition[:attributes].each do |name, options|
+          behaviour = options[:behaviour] || options[:behavior]
+          %i[namevar parameter].include?(behaviour) ? newparam(name, namevar: behaviour == :namevar) : newproperty(name)
+        end
+        patterns = definition[:title_patterns]&.map { |entry| [entry[:pattern], Regexp.new(entry[:pattern]).names.map { [_1] }] }
+        first = definition[:attributes].keys.find { |name| attrclass(name).isnamevar? }
+        define_singleton_method(:title_patterns) { patterns || [[/(.*)/m, [[first]]]] }
+      end
+    end
+  end
+end

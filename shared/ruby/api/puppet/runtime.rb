@@ -1,0 +1,97 @@
+# Puppet's settings, logging and features.
+
+# Messages are never translated.
+def _(message) = message
+def n_(one, many, count) = count == 1 ? one : many
+
+module Puppet
+  PUPPETVERSION = '8.10.0'.freeze
+
+  module Util
+    module Logging
+      LEVELS = %i[debug info notice warning err alert emerg crit].freeze
+
+      LEVELS.each do |level|
+        define_method(level) { |*parts| send_log(level, parts.join(' ')) }
+      end
+
+      def send_log(level, message)
+        Stringless::Host.ask(:log, level.to_s, message.to_s) unless %i[debug info].include?(level)
+      end
+
+      def warn_once(kind, key, message, *) = Stringless::Host.ask(:warn_once, "#{kind}:#{key}", message.to_s)
+      def deprecation_warning(message, key = nil) = warn_once('deprecations', key || message, message)
+      def puppet_deprecation_warning(message, options = {}) = deprecation_warning(message, options[:key])
+      def log_exception(error, message = nil, *) = err(String === message ? message : error.message)
+    end
+
+    class Log
+      def self.levels = Logging::LEVELS.dup
+      def self.level = :notice
+      def self.create(entry) = Puppet.send_log(entry[:level], entry[:message])
+    end
+
+    class Feature
+      KNOWN = { posix: true, microsoft_windows: false, pson: false }.freeze
+
+      def initialize
+        @tests = {}
+      end
+
+      def add(name, libs: [], &test)
+        @tests[name.to_sym] = -> { Array(libs).each { |library| require library } && (!test || test.call) }
+      end
+
+      def method_missing(method, *)
+        return super unless method.end_with?('?')
+
+        name = method.to_s.chop.to_sym
+        return KNOWN[name] if KNOWN.key?(name)
+        return false if Type.recording
+
+        Stringless::Code.load_library("puppet/feature/#{name}")
+        @tests.key?(name) ? !!@tests[name].call : Stringless::Host.refuse("the server's feature '#{name}'")
+      end
+    end
+  end
+
+  class Settings
+    def [](name)
+      return name == :strict ? :error : +'' if Type.recording
+
+      found = Stringless::Host.ask(:variable, Parser::Scope.top, "settings::#{name}")
+      Stringless::Host.refuse("the setting '#{name}'") if found.empty?
+      name.to_sym == :strict ? found.first.to_sym : found.first
+    end
+
+    def value(name, *) = self[name]
+  end
+
+  extend Util::Logging
+
+  class << self
+    def version = PUPPETVERSION
+    def settings = @settings ||= Settings.new
+    def [](name) = settings[name]
+    def features = @features ||= Util::Feature.new
+
+    def lookup(name)
+      case name
+      when :current_environment then Node::Environment.current
+      when :global_scope then Parser::Scope.top
+      when :loaders then Parser::Compiler.current.loaders
+      when :trusted_information then OpenStruct.new(Parser::Scope.top['trusted'])
+      else Stringless::Host.refuse("'Puppet.lookup(#{name.inspect})'")
+      end
+    end
+  end
+end
+
+module PuppetX; end
+
+# In a compile these would be the facts of the server, which has none. A type only uses them for defaults and checks.
+module Facter
+  def self.method_missing(name, *)
+    Stringless::Host.refuse("reading the server's own facts with 'Facter.#{name}'") unless Puppet::Type.recording
+  end
+end

@@ -1,0 +1,50 @@
+module Puppet
+  module Parser
+    # The `self` of an ERB template.
+    class TemplateWrapper
+      include Util
+      include Util::Logging
+
+      METHODS = {}
+
+      def initialize(scope)
+        @__scope__ = scope
+      end
+
+      def scope = @__scope__
+      def file = @__file__
+      def has_variable?(name) = scope.include?(name.to_s)
+      def classes = scope.catalog.classes
+      def all_tags = scope.catalog.tags
+      def tags = raise(NotImplementedError, "Call 'all_tags' instead.")
+      def to_s = "template[#{file || 'inline'}]"
+
+      def file=(name)
+        @__file__ = Files.find_template(name) or raise ParseError, "Could not find template '#{name}'"
+      end
+
+      def result(text = nil)
+        variables = scope.to_hash.map { |name, value| [name.gsub(/\W/, '_'), value] }
+        __render(file, text || Stringless::Code.read(file), variables)
+      end
+
+      def __render(path, text, variables)
+        @__file__ = path if path
+        variables.each { |name, value| instance_variable_set("@#{name}", value) }
+        [send(METHODS[[path, text]] ||= TemplateWrapper.compile(path || '(erb)', text))].join
+      rescue StandardError => e
+        # Puppet reports whatever fails in a template at the call of the template.
+        e.instance_variable_set(:@origin, nil) unless e.frozen?
+        raise
+      end
+
+      def self.compile(path, text)
+        body = Stringless::Code.cached("template:#{path}:#{Digest::SHA1.hexdigest(text)}") do
+          code = Util.create_erb(text).src.sub(/\A#coding:.*\n/, '')
+          RubyVM::InstructionSequence.compile("class Puppet::Parser::TemplateWrapper; proc do\n#{code}\nend; end", path, path, 0)
+        end
+        define_method(:"__template_#{METHODS.size}", &body.eval)
+      end
+    end
+  end
+end

@@ -1,0 +1,42 @@
+module Stringless
+  # What the host can ask for.
+  module Requests
+    class << self
+      def place = Host.place(caller_locations)
+
+      def describe_function(name, path) = JSON.generate(Puppet::Functions.load(name, path).class.declaration)
+
+      def call_function(name, path, dispatch, scope, block, *arguments)
+        function = Puppet::Functions.load(name, path)
+        block &&= Puppet::Pops::Evaluator::PuppetProc.wrap(*block)
+        in_backend(arguments.last) do
+          next function.call(scope, *arguments, &block) unless dispatch
+
+          function.class.dispatcher.dispatchers[dispatch].invoke(function, scope, arguments, &block)
+        end
+      end
+
+      def call_legacy(name, path, scope, arguments)
+        Puppet::Parser::Functions.load_checked(name, path)
+        scope.send(:"function_#{name}", arguments)
+      end
+
+      def yield_to(id, *arguments) = Wire::OBJECTS[id].call(*arguments)
+
+      def render(path, text, scope, *variables)
+        Puppet::Parser::TemplateWrapper.new(scope).__render(path, text, variables.each_slice(2))
+      end
+
+      def describe_type(name, path) = JSON.generate(Puppet::Type.record(name, path))
+
+      private
+
+      def in_backend(context)
+        return yield unless Puppet::Pops::Lookup::Context === context
+
+        catch(:no_such_key) { return yield }
+        raise NotFound
+      end
+    end
+  end
+end

@@ -1,0 +1,31 @@
+import { LookupContext } from '../../lookup/lookup-context.ts';
+import { AliasType, ObjectType, TypeSetType } from '../../types/index.ts';
+import { PType } from '../../types/type.ts';
+import { Binary } from '../../values/binary.ts';
+import { PuppetIterator } from '../../values/iterator.ts';
+import { SemVer } from '../../values/semver.ts';
+import { SemVerRange } from '../../values/semver-range.ts';
+import { Timespan } from '../../values/timespan.ts';
+import { Timestamp } from '../../values/timestamp.ts';
+import type { RichValue } from '../../values/value.ts';
+import { Handle } from './wire.ts';
+
+/** The class of the proxy through which Ruby uses one of our values. */
+export function rubyClassOf(value: RichValue): string {
+  if (value instanceof Handle) return value.rubyClass;
+  if (value instanceof PType) return `Puppet::Pops::Types::P${typeClassName(value)}Type`;
+  if (value instanceof Binary) return 'Puppet::Pops::Types::PBinaryType::Binary';
+  if (value instanceof Timestamp) return 'Puppet::Pops::Time::Timestamp';
+  if (value instanceof Timespan) return 'Puppet::Pops::Time::Timespan';
+  if (value instanceof SemVer) return 'SemanticPuppet::Version';
+  if (value instanceof SemVerRange) return 'SemanticPuppet::VersionRange';
+  if (value instanceof PuppetIterator) return 'Stringless::HostIterator';
+  if (value instanceof LookupContext) return 'Puppet::Pops::Lookup::Context';
+  return 'Stringless::HostObject';
+}
+
+function typeClassName(type: PType): string {
+  if (type instanceof AliasType) return 'TypeAlias';
+  if (type instanceof TypeSetType) return 'TypeSet';
+  return type instanceof ObjectType || type.name.includes('::') ? 'Object' : type.name;
+}

@@ -1,0 +1,78 @@
+import { Hash } from '../../values/hash.ts';
+import { RichValue, isArray, type Value } from '../../values/value.ts';
+
+// Messages are in Ruby's Marshal format, which Ruby reads and writes in C. These are the values that only they hold.
+
+export type Container = readonly Value[] | Hash;
+
+export function isContainer(value: Value | undefined): value is Container {
+  return isArray(value) || value instanceof Hash;
+}
+
+/** A binary string that stays bytes. */
+export class Bytes extends RichValue {
+  constructor(readonly bytes: Uint8Array) {
+    super();
+  }
+
+  toString(): string {
+    return `${this.bytes.length} bytes`;
+  }
+}
+
+/** A value of which Ruby gets its own copy. */
+export class Copy extends RichValue {
+  constructor(readonly value: Value) {
+    super();
+  }
+
+  toString(): string {
+    return 'a copy';
+  }
+}
+
+/** Something of ours that is no Puppet value, which Ruby holds as an instance of one of its classes. */
+export class Handle<T> extends RichValue {
+  constructor(
+    readonly rubyClass: string,
+    readonly target: T,
+  ) {
+    super();
+  }
+
+  toString(): string {
+    return this.rubyClass;
+  }
+}
+
+/** A Ruby object that Puppet has no type for. It can be written as text, or handed back to the compile's Ruby. */
+export class RubyObject extends RichValue {
+  constructor(
+    readonly id: number,
+    readonly className: string,
+    private readonly text: string,
+  ) {
+    super();
+  }
+
+  toString(): string {
+    return this.text;
+  }
+
+  override hashKey(): string {
+    return `ruby:${this.id}`;
+  }
+}
+
+export const SENSITIVE_CLASS = 'Puppet::Pops::Types::PSensitiveType::Sensitive';
+
+/** The part of a message that must be a string. */
+export function text(value: Value | undefined): string {
+  if (typeof value !== 'string') throw new TypeError('Ruby sent something else in place of a string');
+  return value;
+}
+
+export function list(value: Value | undefined): readonly Value[] {
+  if (!isArray(value)) throw new TypeError('Ruby sent something else in place of an array');
+  return value;
+}

@@ -1,0 +1,45 @@
+import { LRUCache } from 'lru-cache';
+import type { Environment } from '../../code/environment.ts';
+import { UnsupportedError } from '../../errors.ts';
+import type { Value } from '../../values/value.ts';
+import { Bytes, text } from '../bridge/wire.ts';
+
+/**
+ * Ruby's bytecode for the files and templates of one environment. Parsing is most of what Ruby costs, and bytecode,
+ * unlike a heap in which the files have run, holds nothing of any node.
+ */
+class Bytecode {
+  readonly byKey = new LRUCache<string, Uint8Array>({
+    maxSize: 16 << 20,
+    sizeCalculation: (bytes, key) => bytes.length + key.length,
+  });
+}
+
+/** A file under the `lib` folder of the environment or of any module. */
+export function findLibraryFile(environment: Environment, name: string): string | undefined {
+  for (const folder of libraryFolders(environment)) {
+    if (environment.files.kind(`${folder}/${name}`) === 'file') return `${folder}/${name}`;
+  }
+  return undefined;
+}
+
+export function libraryFolders(environment: Environment): string[] {
+  return [environment.directory, ...Array.from(environment.modules.values(), ({ path }) => path)].map((path) => `${path}/lib`);
+}
+
+/** What Ruby asks about code, in a compile and while it loads a resource type. */
+export function answerAboutCode(environment: Environment, operation: string, [name, data]: readonly Value[]): Value {
+  switch (operation) {
+    case 'find_library':
+      return findLibraryFile(environment, text(name)) ?? null;
+    case 'bytecode': {
+      const bytes = environment.service(Bytecode).byKey.get(text(name));
+      return bytes ? new Bytes(bytes) : null;
+    }
+    case 'keep_bytecode':
+      if (data instanceof Bytes) environment.service(Bytecode).byKey.set(text(name), data.bytes);
+      return null;
+    default:
+      throw new UnsupportedError(`A resource type's Ruby cannot use '${operation}' while it is loaded`);
+  }
+}

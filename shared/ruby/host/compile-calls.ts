@@ -1,0 +1,92 @@
+import { findFile, findTemplate } from '../../builtins/find-file.ts';
+import type { Resource } from '../../catalog/resource.ts';
+import { PuppetError } from '../../errors.ts';
+import type { CallSite, Context, LogLevel, Outside, Scope } from '../../evaluation/context.ts';
+import { Hash } from '../../values/hash.ts';
+import type { Value } from '../../values/value.ts';
+import type { Session } from '../bridge/session.ts';
+import { Copy, Handle, list, text } from '../bridge/wire.ts';
+import { toLambda } from './lambdas.ts';
+
+/** The compile as Ruby's innermost call sees it. */
+export interface Caller {
+  readonly context: Context;
+  readonly site: CallSite;
+  readonly session: Session;
+  /** The calls into Ruby that are under way, outermost first. */
+  readonly sites: readonly CallSite[];
+  /** Whether a core class has had a method replaced, which translated Ruby would not see. */
+  coreChanged: boolean;
+}
+
+export type HostCalls = Record<string, (args: readonly Value[], caller: Caller) => Value>;
+
+export const scopeHandle = (scope: Scope): Value => new Handle('Puppet::Parser::Scope', scope);
+
+export function scopeOf(handle: Value | undefined): Scope {
+  if (!(handle instanceof Handle)) throw new PuppetError('Expected a scope');
+  return handle.target as Scope;
+}
+
+const identify = (resource: Resource | undefined): Value => (resource ? new Copy([resource.type, resource.title]) : null);
+
+function resourceOf({ catalog }: Context, reference: Value | undefined): Resource {
+  const [type, title] = list(reference).map(String);
+  const resource = catalog.find(type ?? '', title ?? '');
+  if (!resource) throw new PuppetError(`Resource not found: ${type}[${title}]`);
+  return resource;
+}
+
+/** What Ruby asks about scopes, functions, the catalog and the environment. */
+export const COMPILE_CALLS: HostCalls = {
+  top_scope: (_, { context }) => scopeHandle(context.topScope),
+  /** An array with the value, or an empty one. */
+  variable([scope, name]) {
+    const value = scopeOf(scope).lookup(text(name));
+    return value === undefined ? [] : [value];
+  },
+  variables: ([scope]) => new Hash(Array.from(scopeOf(scope).toHash()).filter(([, value]) => value !== null)),
+  assign: ([scope, name, value = null], { site }) => (scopeOf(scope).assign(text(name), value, site.location), null),
+  scope_resource: ([scope]) => identify(scopeOf(scope).resource),
+  scope_module: ([scope]) => scopeOf(scope).moduleName ?? null,
+
+  has_function: ([name], { context }) => context.findFunction(text(name)) !== undefined,
+  call_function([scope, name, args, block], { context, site, session }) {
+    const found = context.findFunction(text(name).replace(/^::/, '').toLowerCase());
+    if (!found) throw new PuppetError(`Unknown function: '${text(name)}'`);
+    return found.call(list(args), { scope: scopeOf(scope), location: site.location }, toLambda(session, block));
+  },
+  call_lambda: ([lambda, args], { session }) => toLambda(session, lambda)?.call(list(args)) ?? null,
+  call_stack: (_, { sites }) =>
+    new Copy(sites.toReversed().map(({ location: { source, offset } }) => [source.path ?? 'unknown', source.line(offset)])),
+  core_changed: (_, caller) => (caller.coreChanged = true),
+
+  log: ([level, message], { context }) => (context.log(text(level) as LogLevel, text(message)), null),
+  warn_once: ([key, message], { context, site }) => (context.warnOnce(text(key), text(message), site.location), null),
+  resolve: ([name, type], { context }) =>
+    new Copy(context.outside.resolve(text(name), text(type) as Parameters<Outside['resolve']>[1])),
+
+  environment: (_, { context: { environment } }) =>
+    new Copy([environment.name, environment.modulepath, environment.manifest]),
+  module_names: (_, { context }) => new Copy([...context.environment.modules.keys()]),
+  module_path: ([name], { context }) => context.environment.modules.get(text(name))?.path ?? null,
+  find_file: ([name], { context }) => findFile(context.environment, text(name)) ?? null,
+  find_template: ([name], { context }) => findTemplate(context.environment, text(name)) ?? null,
+  certname: (_, { context }) => context.node.certname,
+  node_parameters: (_, { context: { node } }) => new Copy(node.facts.merge(node.parameters)),
+
+  classes: (_, { context }) => new Copy(context.catalog.classes),
+  catalog_tags: (_, { context }) => new Copy([...context.catalog.tags]),
+  resources: (_, { context }) => new Copy(context.catalog.resources.map(identify)),
+  find_resource: ([type, title], { context }) => identify(context.catalog.find(text(type), text(title))),
+  parameter: ([reference, name], { context }) => resourceOf(context, reference).get(text(name)) ?? null,
+  parameter_names: ([reference], { context }) => new Copy([...resourceOf(context, reference).parameters.keys()]),
+  attributes: ([reference], { context }) => resourceOf(context, reference).toHash(),
+  set_parameter: ([reference, name, value = null], { context }) => (resourceOf(context, reference).set(text(name), value), null),
+  add_tags: ([reference, tags = null], { context }) => (resourceOf(context, reference).tags.add(tags), null),
+  resource_state([reference], { context }) {
+    const { tags, virtual, exported, location, kind } = resourceOf(context, reference);
+    const [file, line] = [location?.source.path ?? null, location?.source.line(location.offset) ?? null];
+    return new Copy(Hash.of({ tags: [...tags], virtual, exported, kind, file, line }));
+  },
+};

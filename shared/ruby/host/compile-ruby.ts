@@ -1,0 +1,54 @@
+import type { CallSite, Context } from '../../evaluation/context.ts';
+import type { Value } from '../../values/value.ts';
+import { Session } from '../bridge/session.ts';
+import { FrozenValues } from '../frozen.ts';
+import { usage } from '../usage.ts';
+import { answerAboutCode } from './code.ts';
+import { COMPILE_CALLS, type Caller } from './compile-calls.ts';
+import { FUNCTION_CALLS } from './functions.ts';
+import { VALUE_CALLS } from './value-calls.ts';
+
+/** A compile's Ruby. The VM starts with the first request, and its heap is thrown away when the compile ends. */
+export class CompileRuby implements Caller {
+  readonly sites: CallSite[] = [];
+  coreChanged = false;
+  private started: Session | undefined;
+
+  constructor(readonly context: Context) {}
+
+  get site(): CallSite {
+    const site = this.sites.at(-1);
+    if (!site) throw new Error('Ruby is not running');
+    return site;
+  }
+
+  get session(): Session {
+    return (this.started ??= this.start());
+  }
+
+  request(operation: string, args: readonly Value[], site: CallSite): Value {
+    this.sites.push(site);
+    try {
+      return this.session.request(operation, args);
+    } finally {
+      this.sites.pop();
+    }
+  }
+
+  private start(): Session {
+    const { context } = this;
+    const calls = new Map(Object.entries({ ...COMPILE_CALLS, ...VALUE_CALLS, ...FUNCTION_CALLS }));
+    const session = new Session({
+      files: context.environment.files,
+      outside: context.outside,
+      isFrozen: (container) => context.service(FrozenValues).has(container),
+      answer: (operation, args) => {
+        const call = calls.get(operation);
+        return call ? call(args, this) : answerAboutCode(context.environment, operation, args);
+      },
+    });
+    usage.compiles++;
+    context.onEnd(() => session.close());
+    return session;
+  }
+}

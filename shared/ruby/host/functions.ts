@@ -1,0 +1,68 @@
+import { PuppetError } from '../../errors.ts';
+import type { CallSite, Context, Lambda } from '../../evaluation/context.ts';
+import type { Value } from '../../values/value.ts';
+import { Copy, list, text } from '../bridge/wire.ts';
+import { Dispatcher, legacyArguments, type FunctionDeclaration } from '../signatures.ts';
+import { scopeHandle, type HostCalls } from './compile-calls.ts';
+import type { CompileRuby } from './compile-ruby.ts';
+import { toBlock, toLambda } from './lambdas.ts';
+
+interface Description {
+  readonly dispatcher: Dispatcher;
+  /** The function has its own `call`, so it decides what is dispatched. */
+  readonly ownCall: boolean;
+}
+
+/** The functions of an environment that the VM has loaded before, by name. */
+class Descriptions {
+  readonly byName = new Map<string, Description>();
+}
+
+function describe(ruby: CompileRuby, name: string, path: string, site: CallSite): Description {
+  const { byName } = ruby.context.environment.service(Descriptions);
+  let description = byName.get(name);
+  if (!description) {
+    const json = text(ruby.request('describe_function', [name, path], site));
+    const declaration = JSON.parse(json) as FunctionDeclaration & { ownCall: boolean };
+    description = { dispatcher: new Dispatcher(name, declaration, ruby.context), ownCall: declaration.ownCall };
+    byName.set(name, description);
+  }
+  return description;
+}
+
+export function callModern(
+  ruby: CompileRuby,
+  name: string,
+  path: string,
+  args: readonly Value[],
+  site: CallSite,
+  lambda: Lambda | undefined,
+): Value {
+  const { dispatcher, ownCall } = describe(ruby, name, path, site);
+  const dispatch = ownCall ? undefined : dispatcher.choose(args, lambda);
+  const request = [name, path, dispatch?.index ?? null, scopeHandle(site.scope), toBlock(lambda), ...args];
+  const result = ruby.request('call_function', request, site);
+  return dispatch ? dispatcher.checkResult(dispatch, result) : result;
+}
+
+export function callLegacy(ruby: CompileRuby, name: string, path: string, args: readonly Value[], site: CallSite): Value {
+  return ruby.request('call_legacy', [name, path, scopeHandle(site.scope), new Copy(legacyArguments(args))], site);
+}
+
+function dispatcherOf({ environment }: Context, name: Value | undefined): Dispatcher {
+  const description = environment.service(Descriptions).byName.get(text(name));
+  if (!description) throw new PuppetError(`Unknown function: '${text(name)}'`);
+  return description.dispatcher;
+}
+
+/** For functions that call their dispatcher themselves. */
+export const FUNCTION_CALLS: HostCalls = {
+  choose_dispatch: ([name, args, block], { context, session }) =>
+    dispatcherOf(context, name).choose(list(args), toLambda(session, block)).index,
+  check_result([name, index, result = null], { context }) {
+    const dispatcher = dispatcherOf(context, name);
+    const dispatch = dispatcher.dispatches[Number(index)];
+    if (dispatch) dispatcher.checkResult(dispatch, result);
+    return null;
+  },
+};

@@ -1,0 +1,72 @@
+import { toRichData } from '../../catalog/rich-data.ts';
+import { PuppetError } from '../../errors.ts';
+import {
+  AliasType,
+  ClassType,
+  ResourceType,
+  callMember,
+  describeTypeMismatch,
+  generalize,
+  inferDetailedType,
+  inferType,
+  isAssignable,
+  parseType,
+} from '../../types/index.ts';
+import { newInstance } from '../../types/new/index.ts';
+import { PType } from '../../types/type.ts';
+import { Binary } from '../../values/binary.ts';
+import { hashKey } from '../../values/hash.ts';
+import { PuppetIterator } from '../../values/iterator.ts';
+import { SemVer } from '../../values/semver.ts';
+import { SemVerRange } from '../../values/semver-range.ts';
+import { timeArithmetic } from '../../values/time-arithmetic.ts';
+import { TimeData } from '../../values/time-data.ts';
+import { RichValue, integer, type Value } from '../../values/value.ts';
+import { Bytes, Copy, list, text } from '../bridge/wire.ts';
+import type { HostCalls } from './compile-calls.ts';
+import { toLambda } from './lambdas.ts';
+
+function typeOf(value: Value | undefined): PType {
+  if (!(value instanceof PType)) throw new PuppetError('Expected a data type');
+  return value;
+}
+
+/** What the proxies of our rich values are made of. */
+function parts(value: Value | undefined): Value {
+  if (value instanceof Binary) return new Bytes(value.bytes);
+  if (value instanceof TimeData) return integer(value.nanoseconds);
+  if (value instanceof SemVer) {
+    return [value.major, value.minor, value.patch, value.prerelease?.join('.') ?? null, value.build ?? null];
+  }
+  if (value instanceof SemVerRange) return [value.begin ?? null, value.end ?? null, value.excludeEnd];
+  if (value instanceof ResourceType) return [value.typeName ?? null, value.title ?? null];
+  if (value instanceof ClassType) return value.className ?? null;
+  return value instanceof AliasType ? value.target : null;
+}
+
+/** What Ruby asks about types and the other values that it holds by proxy. */
+export const VALUE_CALLS: HostCalls = {
+  to_s: ([value]) => String(value),
+  hash_key: ([value = null]) => hashKey(value),
+  compare: ([left, right = null]) => (left instanceof RichValue ? (left.compareTo(right) ?? null) : null),
+  parts: ([value]) => new Copy(parts(value)),
+  items: ([iterator]) => (iterator instanceof PuppetIterator ? [...iterator] : []),
+  in_range: ([range, version]) => range instanceof SemVerRange && version instanceof SemVer && range.includes(version),
+  arithmetic: ([operator, left = null, right = null]) => timeArithmetic(text(operator), left, right) ?? null,
+  /** An array with the result, or an empty one if there is no such member. */
+  member([receiver = null, name, args, block], { site, session }) {
+    const result = callMember(receiver, text(name), list(args), site, toLambda(session, block));
+    return result === undefined ? [] : [result];
+  },
+  create: ([type, args], { site }) => newInstance(typeOf(type), list(args), site),
+  to_rich_data: ([value = null], { context }) => toRichData(value, (message) => context.log('warning', message)),
+
+  parse_type: ([source], { context }) => parseType(text(source), context),
+  type_name: ([type]) => typeOf(type).name,
+  instance: ([type, value = null]) => typeOf(type).isInstance(value),
+  assignable: ([to, from]) => isAssignable(typeOf(to), typeOf(from)),
+  infer: ([value = null]) => inferType(value),
+  infer_set: ([value = null]) => inferDetailedType(value),
+  generalize: ([type]) => generalize(typeOf(type)),
+  describe_mismatch: ([subject, expected, actual]) => describeTypeMismatch(text(subject), typeOf(expected), typeOf(actual)),
+};

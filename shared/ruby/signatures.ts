@@ -1,0 +1,110 @@
+import { Signature, lambdaParameter, mismatchError } from '../builtins/dispatch.ts';
+import { referenceTo } from '../catalog/reference.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
+import type { Lambda } from '../evaluation/context.ts';
+import { parseManifest } from '../syntax/parse.ts';
+import { Source } from '../syntax/source.ts';
+import { ClassType, ResourceType, declareType, describeMismatch, parseType, resolveDeclared } from '../types/index.ts';
+import type { PType, TypeResolver } from '../types/type.ts';
+import { Binary } from '../values/binary.ts';
+import { Hash } from '../values/hash.ts';
+import { PuppetIterator } from '../values/iterator.ts';
+import { Regexp } from '../values/regexp.ts';
+import { SemVer } from '../values/semver.ts';
+import { SemVerRange } from '../values/semver-range.ts';
+import { Timespan } from '../values/timespan.ts';
+import { Timestamp } from '../values/timestamp.ts';
+import { isArray, type Value } from '../values/value.ts';
+
+/** One `dispatch` or `argument_mismatch` block of a Ruby function, with its types as written. */
+export interface DispatchDeclaration {
+  readonly method: string;
+  readonly parameters: readonly { name: string; type: string; optional: boolean; repeated: boolean }[];
+  readonly block?: { readonly type: string; readonly optional: boolean };
+  readonly returnType?: string;
+  /** The method gives the text of an error. */
+  readonly mismatch?: boolean;
+}
+
+export interface FunctionDeclaration {
+  readonly dispatches: readonly DispatchDeclaration[];
+  /** Each is `Name = Type`. */
+  readonly localTypes: readonly string[];
+}
+
+export class Dispatch extends Signature {
+  readonly returnType: PType | undefined;
+
+  constructor(
+    readonly declaration: DispatchDeclaration,
+    readonly index: number,
+    resolver: TypeResolver,
+  ) {
+    const { parameters, block, returnType } = declaration;
+    super(
+      parameters.map(({ type, ...rest }) => ({ ...rest, type: type === 'Any' ? undefined : parseType(type, resolver) })),
+      block && lambdaParameter(block.type, block.optional, resolver),
+    );
+    this.returnType = returnType === undefined ? undefined : parseType(returnType, resolver);
+  }
+}
+
+/** Chooses the method of a Ruby function that serves a call, in either tier. */
+export class Dispatcher {
+  readonly dispatches: readonly Dispatch[];
+
+  constructor(
+    private readonly name: string,
+    { dispatches, localTypes }: FunctionDeclaration,
+    resolver: TypeResolver,
+  ) {
+    try {
+      const local = withLocalTypes(localTypes, resolver);
+      this.dispatches = dispatches.map((declaration, index) => new Dispatch(declaration, index, local));
+    } catch (error) {
+      if (!(error instanceof PuppetError) || error instanceof UnsupportedError) throw error;
+      throw new PuppetError(`The function '${name}' declares a type that is not valid: ${error.detail}`);
+    }
+  }
+
+  choose(args: readonly Value[], lambda: Lambda | undefined): Dispatch {
+    for (const dispatch of this.dispatches) if (dispatch.accepts(args, lambda)) return dispatch;
+    const offered = this.dispatches.filter(({ declaration }) => !declaration.mismatch);
+    throw mismatchError(this.name, offered, args, lambda);
+  }
+
+  /** Gives the result back, unless it has the wrong type or is the text of an `argument_mismatch`. */
+  checkResult({ declaration, returnType }: Dispatch, result: Value): Value {
+    if (declaration.mismatch) throw new PuppetError(`'${this.name}' ${String(result)}`);
+    if (!returnType || returnType.isInstance(result)) return result;
+    throw new PuppetError(describeMismatch(`value returned from function '${declaration.method}'`, returnType, result));
+  }
+}
+
+function withLocalTypes(assignments: readonly string[], outer: TypeResolver): TypeResolver {
+  if (assignments.length === 0) return outer;
+  const types = new Map<string, PType>();
+  const resolver = { resolveType: (name: string) => types.get(name.toLowerCase()) ?? outer.resolveType(name) };
+  for (const assignment of assignments) {
+    const [definition] = parseManifest(new Source(undefined, `type ${assignment}`)).definitions;
+    if (definition?.kind !== 'typeAlias') throw new PuppetError(`expected 'Name = Type', got '${assignment}'`);
+    types.set(definition.name.toLowerCase(), declareType(definition, resolver));
+  }
+  types.forEach((type) => resolveDeclared(type));
+  return resolver;
+}
+
+/** What a function of the legacy API gets: copies, with '' for an undefined argument and text for most rich values. */
+export function legacyArguments(args: readonly Value[]): Value[] {
+  return args.map((value) => (value === null ? '' : legacyValue(value)));
+}
+
+function legacyValue(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isArray(value)) return value.map(legacyValue);
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [legacyValue(key), legacyValue(item)]));
+  if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
+  if (value instanceof ResourceType || value instanceof ClassType) return referenceTo(value);
+  const asText = [Regexp, SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
+  return asText ? value.toString() : value;
+}

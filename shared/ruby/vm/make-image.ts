@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { MemoryFiles } from '../../code/memory-files.ts';
+import { LIBRARY_ROOT, type ImageIndex } from './image.ts';
+import { Machine } from './machine.ts';
+
+export interface ImageSources {
+  /** ruby.wasm, without and with the standard library packed into it. */
+  readonly bare: Buffer;
+  readonly packed: Buffer;
+  /** Our Ruby files, by their paths under `api/`. */
+  readonly api: Readonly<Record<string, Uint8Array>>;
+}
+
+const PAGE = 65536;
+/** The machine stack comes first in memory, and holds nothing while Ruby is idle. */
+const STACK_SIZE = 16 << 20;
+/** Free heap, so that a compile seldom grows memory. Pages cost nothing until they are touched. */
+const HEADROOM = 192 << 20;
+const [DATA_SECTION, DATA_COUNT_SECTION] = [11, 12];
+
+const COPY_LIBRARY = `
+  require 'js.so'
+  Dir.glob('${LIBRARY_ROOT}/{3.3.0,gems/3.3.0/gems/{rexml,prime,matrix}-*/lib}/**/*.rb') do |path|
+    next if path.match?(%r{/3.3.0/(bundler|irb|rdoc|reline|prism|syntax_suggest|drb|rinda|ruby_vm)\\b})
+    JS.eval(path.sub(%r{gems/3.3.0/gems/[^/]+/lib}, '3.3.0').b + "\\0" + File.binread(path))
+  end`;
+
+/** The files of an image, by name. The library is kept out of memory, which a reset has to copy. */
+export function makeImage(sources: ImageSources): Record<string, Uint8Array> {
+  const library: Record<string, Uint8Array> = {};
+  const unpacker = boot(sources.packed, {}, (message) => {
+    const end = message.indexOf(0);
+    library[message.toString('utf8', 0, end)] = message.subarray(end + 1);
+  });
+  evaluate(unpacker, COPY_LIBRARY);
+  for (const [path, bytes] of Object.entries(sources.api)) library[`${LIBRARY_ROOT}/site_ruby/stringless/${path}`] = bytes;
+
+  const machine = boot(sources.bare, library, () => undefined);
+  const receiver = evaluate(machine, "require 'stringless/boot'; Stringless::Host");
+  const method = machine.call('rb-intern', ...putText(machine, 'serve'));
+  machine.call('cabi_realloc', machine.allocate(HEADROOM), HEADROOM, 4, 1);
+
+  const ranges = usedRanges(machine.memory);
+  let offset = 0;
+  const places = Object.entries(library).map(([path, { length }]) => [path, [(offset += length) - length, length]] as const);
+  const index: ImageIndex = {
+    memorySize: machine.memory.length,
+    ranges,
+    entry: [receiver, method],
+    library: Object.fromEntries(places),
+  };
+  return {
+    'ruby.wasm': withoutData(sources.bare),
+    'memory.bin': Buffer.concat(ranges.map(([start, length]) => machine.memory.subarray(start, start + length))),
+    'library.bin': Buffer.concat(Object.values(library)),
+    'image.json': Buffer.from(JSON.stringify(index)),
+  };
+}
+
+function boot(wasm: Buffer, contents: Record<string, Uint8Array>, receive: (message: Buffer) => void): Machine {
+  const files = new MemoryFiles(contents);
+  const machine = new Machine(new WebAssembly.Module(wasm));
+  machine.attach({
+    kind: (path) => files.kind(path),
+    read: (path) => files.read(path),
+    list: (path) => files.list(path),
+    now: () => 0n,
+    randomBytes,
+    exchange: (message) => (receive(message), new Uint8Array()),
+    refuse(what) {
+      throw new Error(`While the image was made, Ruby tried ${what}`);
+    },
+  });
+  machine.call('_initialize');
+  const args = ['ruby', '-EUTF-8', '--disable-gems', '-W0', '-e_=0'];
+  const list = machine.allocate(args.length * 8);
+  args.forEach((arg, i) => machine.putBytes(list + i * 8, Buffer.from(`${arg}\0`)));
+  machine.call('ruby-init', list, args.length);
+  return machine;
+}
+
+function putText(machine: Machine, text: string): [number, number] {
+  const bytes = Buffer.from(`${text}\0`);
+  const address = machine.allocate(bytes.length);
+  machine.memory.set(bytes, address);
+  return [address, bytes.length];
+}
+
+function evaluate(machine: Machine, code: string): number {
+  const reporting = `begin; ${code}; rescue Exception => e; STDERR.puts e.full_message; raise; end`;
+  const result = machine.call('rb-eval-string-protect', ...putText(machine, reporting));
+  if (machine.memory.readUInt32LE(result + 4) !== 0) throw new Error(`Ruby failed: ${machine.wasi.output}`);
+  return machine.memory.readUInt32LE(result);
+}
+
+/** All of memory but the stack and the headroom. Zeros within the heap are kept, since a reset must restore them. */
+function usedRanges(memory: Buffer): [number, number][] {
+  const zeros = Buffer.alloc(PAGE);
+  const ranges: [number, number][] = [];
+  for (let at = STACK_SIZE; at < memory.length; at += PAGE) {
+    if (memory.subarray(at, at + PAGE).equals(zeros)) continue;
+    const last = ranges.at(-1);
+    if (last && at - (last[0] + last[1]) < HEADROOM / 2) last[1] = at + PAGE - last[0];
+    else ranges.push([at, PAGE]);
+  }
+  return ranges;
+}
+
+function withoutData(wasm: Buffer): Buffer {
+  const kept = [wasm.subarray(0, 8)];
+  for (let at = 8; at < wasm.length; ) {
+    const start = at;
+    const section = wasm.readUInt8(at++);
+    let size = 0;
+    for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7) size |= ((byte = wasm.readUInt8(at++)) & 0x7f) << shift;
+    at += size;
+    if (section !== DATA_SECTION && section !== DATA_COUNT_SECTION) kept.push(wasm.subarray(start, at));
+  }
+  return Buffer.concat(kept);
+}
