@@ -15,7 +15,9 @@ const runtime = dirname(createRequire(import.meta.url).resolve('@ruby/3.3-wasm-w
 function readApi() {
   const folder = join(root, 'shared/ruby/api');
   const paths = fs.readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.rb'));
-  return Object.fromEntries(paths.sort().map((path) => [path.replaceAll('\\', '/'), fs.readFileSync(join(folder, path))]));
+  return Object.fromEntries(
+    paths.sort().map((path) => [path.replaceAll('\\', '/'), fs.readFileSync(join(folder, path))]),
+  );
 }
 
 async function bundleMaker() {
@@ -51,7 +53,9 @@ function pruneCache() {
 }
 
 const [maker, api] = [await bundleMaker(), readApi()];
-const hash = createHash('sha256').update(maker).update(fs.readFileSync(join(runtime, '../package.json')));
+const hash = createHash('sha256')
+  .update(maker)
+  .update(fs.readFileSync(join(runtime, '../package.json')));
 for (const [path, bytes] of Object.entries(api)) hash.update(`${path}\0${bytes.length}\0`).update(bytes);
 const key = hash.digest('hex').slice(0, 24);
 const stamp = join(output, 'inputs.txt');

@@ -158,7 +158,7 @@ export class ContainerScope implements Scope {
     return value !== undefined ? value : this.inherited?.ofClass(name);
   }
 
-  private explainUnknown(name: string, suggest: boolean): string {
+  explainUnknown(name: string, suggest: boolean): string {
     const [, className, leaf = name] = /^(?:::)?(.+)::(\w+)$/.exec(name) ?? [];
     const scope = className === undefined ? this : this.context.classScopes.get(className);
     if (scope) return suggest ? didYouMean(leaf.replace(/^::/, ''), Array.from(scope.toHash().keys(), String)) : '';

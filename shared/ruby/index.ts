@@ -29,7 +29,9 @@ export function loadRubyFunction(
       const result = mayTranslate(ruby) ? callTranslated(environment, name, path, api, args, site, lambda) : undefined;
       if (result !== undefined) return result;
       usage.functionCalls++;
-      return api === 'modern' ? callModern(ruby, name, path, args, site, lambda) : callLegacy(ruby, name, path, args, site);
+      return api === 'modern'
+        ? callModern(ruby, name, path, args, site, lambda)
+        : callLegacy(ruby, name, path, args, site);
     },
   };
 }

@@ -42,7 +42,10 @@ export class Dispatch extends Signature {
   ) {
     const { parameters, block, returnType } = declaration;
     super(
-      parameters.map(({ type, ...rest }) => ({ ...rest, type: type === 'Any' ? undefined : parseType(type, resolver) })),
+      parameters.map(({ type, ...rest }) => ({
+        ...rest,
+        type: type === 'Any' ? undefined : parseType(type, resolver),
+      })),
       block && lambdaParameter(block.type, block.optional, resolver),
     );
     this.returnType = returnType === undefined ? undefined : parseType(returnType, resolver);

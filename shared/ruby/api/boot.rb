@@ -1,6 +1,10 @@
 # Runs once, when the image is made. Every compile starts from the heap that this leaves.
 require 'js.so'
-$LOAD_PATH.unshift("#{__dir__}/library")
+
+module Stringless
+  ROOT = File.dirname(__dir__).freeze
+end
+$LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
 
 # Puppet has loaded these, so modules use them without a `require`.
 %w[

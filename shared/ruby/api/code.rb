@@ -59,7 +59,7 @@ module Stringless
       # The standard library tries for extensions that it can do without, and a resource type's attributes do not
       # depend on gems. Anywhere else, a rescued LoadError could change the catalog of a site that has the gem.
       def optional?
-        Puppet::Type.recording || caller_locations(4, 1).first.path.start_with?('/usr/local/lib/ruby/')
+        Puppet::Type.recording || caller_locations(4, 1).first.path.start_with?(ROOT)
       end
     end
   end

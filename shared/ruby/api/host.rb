@@ -50,7 +50,7 @@ module Stringless
 
       # The innermost line that is a module's own.
       def place(locations)
-        location = locations&.find { |candidate| !candidate.path.start_with?('/usr/local/lib/ruby/', '<', '(eval', '-e', 'eval') }
+        location = locations&.find { |candidate| !candidate.path.start_with?(ROOT, '<', '(eval', '-e', 'eval') }
         location && [location.path == '(erb)' ? nil : location.path, location.lineno]
       end
 

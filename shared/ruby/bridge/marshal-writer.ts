@@ -102,7 +102,8 @@ export class MarshalWriter {
     else if (value instanceof Regexp) this.reference(['Stringless::Wire::Pattern', value.source]);
     else if (value instanceof Uri) this.reference(['Stringless::Wire::Uri', value.toString()]);
     else if (value instanceof RubyObject) this.reference(['Stringless::Wire::Opaque', String(value.id)]);
-    else if (value instanceof ResourceReference) this.instance('Puppet::Resource', new Copy([value.typeName, value.title]));
+    else if (value instanceof ResourceReference)
+      this.instance('Puppet::Resource', new Copy([value.typeName, value.title]));
     else this.reference(this.references.toValue(value));
   }
 

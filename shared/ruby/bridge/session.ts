@@ -140,7 +140,8 @@ function toPlace(place: Value | undefined): RubyPlace {
 function toException(error: unknown): Value[] {
   const origin = new Handle('Stringless::Remote', error);
   if (error instanceof NoSuchKey) return ['Stringless::Unwind', 'not found', origin];
-  if (error instanceof Jump) return [error.kind === 'break' ? 'StopIteration' : 'Stringless::Unwind', error.kind, origin];
+  if (error instanceof Jump)
+    return [error.kind === 'break' ? 'StopIteration' : 'Stringless::Unwind', error.kind, origin];
   if (!(error instanceof PuppetError) || error instanceof UnsupportedError) throw error;
   return [exceptionClass(error), error.message, origin];
 }

@@ -76,7 +76,8 @@ export class Sharing {
     if (ours instanceof Float) return theirs instanceof Float && Object.is(ours.value, theirs.value);
     if (ours instanceof Sensitive) return theirs instanceof Sensitive && this.isSame(ours.unwrap(), theirs.unwrap());
     if (!isContainer(ours)) return ours instanceof RichValue && ours.equals(theirs);
-    if (!isContainer(theirs) || isArray(ours) !== isArray(theirs) || this.ids.has(ours) || this.ids.has(theirs)) return false;
+    if (!isContainer(theirs) || isArray(ours) !== isArray(theirs) || this.ids.has(ours) || this.ids.has(theirs))
+      return false;
     return this.areSame(contents(ours), contents(theirs));
   }
 }

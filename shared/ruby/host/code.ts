@@ -24,7 +24,9 @@ export function findLibraryFile(environment: Environment, name: string): string 
 }
 
 export function libraryFolders(environment: Environment): string[] {
-  return [environment.directory, ...Array.from(environment.modules.values(), ({ path }) => path)].map((path) => `${path}/lib`);
+  return [environment.directory, ...Array.from(environment.modules.values(), ({ path }) => path)].map(
+    (path) => `${path}/lib`,
+  );
 }
 
 /** What Ruby asks about code, in a compile and while it loads a resource type. */

@@ -2,6 +2,7 @@ import { findFile, findTemplate } from '../../builtins/find-file.ts';
 import type { Resource } from '../../catalog/resource.ts';
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, LogLevel, Outside, Scope } from '../../evaluation/context.ts';
+import { containerScope } from '../../evaluation/scope.ts';
 import { Hash } from '../../values/hash.ts';
 import type { Value } from '../../values/value.ts';
 import type { Session } from '../bridge/session.ts';
@@ -28,7 +29,8 @@ export function scopeOf(handle: Value | undefined): Scope {
   return handle.target as Scope;
 }
 
-const identify = (resource: Resource | undefined): Value => (resource ? new Copy([resource.type, resource.title]) : null);
+const identify = (resource: Resource | undefined): Value =>
+  resource ? new Copy([resource.type, resource.title]) : null;
 
 function resourceOf({ catalog }: Context, reference: Value | undefined): Resource {
   const [type, title] = list(reference).map(String);
@@ -45,9 +47,16 @@ export const COMPILE_CALLS: HostCalls = {
     const value = scopeOf(scope).lookup(text(name));
     return value === undefined ? [] : [value];
   },
-  variables: ([scope]) => new Hash(Array.from(scopeOf(scope).toHash()).filter(([, value]) => value !== null)),
+  describe_unknown_variable: ([scope, name]) =>
+    `Undefined variable '${text(name)}'.${containerScope(scopeOf(scope)).explainUnknown(text(name), true)}`,
+  variables: ([scope]) => scopeOf(scope).toHash(),
   assign: ([scope, name, value = null], { site }) => (scopeOf(scope).assign(text(name), value, site.location), null),
   scope_resource: ([scope]) => identify(scopeOf(scope).resource),
+  global_scope: ([scope]) => scopeHandle(containerScope(scopeOf(scope)).global),
+  parent_scope([scope]) {
+    const { parent } = containerScope(scopeOf(scope));
+    return parent ? scopeHandle(parent) : null;
+  },
   scope_module: ([scope]) => scopeOf(scope).moduleName ?? null,
 
   has_function: ([name], { context }) => context.findFunction(text(name)) !== undefined,
@@ -58,7 +67,9 @@ export const COMPILE_CALLS: HostCalls = {
   },
   call_lambda: ([lambda, args], { session }) => toLambda(session, lambda)?.call(list(args)) ?? null,
   call_stack: (_, { sites }) =>
-    new Copy(sites.toReversed().map(({ location: { source, offset } }) => [source.path ?? 'unknown', source.line(offset)])),
+    new Copy(
+      sites.toReversed().map(({ location: { source, offset } }) => [source.path ?? 'unknown', source.line(offset)]),
+    ),
   core_changed: (_, caller) => (caller.coreChanged = true),
 
   log: ([level, message], { context }) => (context.log(text(level) as LogLevel, text(message)), null),
@@ -82,7 +93,10 @@ export const COMPILE_CALLS: HostCalls = {
   parameter: ([reference, name], { context }) => resourceOf(context, reference).get(text(name)) ?? null,
   parameter_names: ([reference], { context }) => new Copy([...resourceOf(context, reference).parameters.keys()]),
   attributes: ([reference], { context }) => resourceOf(context, reference).toHash(),
-  set_parameter: ([reference, name, value = null], { context }) => (resourceOf(context, reference).set(text(name), value), null),
+  set_parameter: ([reference, name, value = null], { context }) => (
+    resourceOf(context, reference).set(text(name), value),
+    null
+  ),
   add_tags: ([reference, tags = null], { context }) => (resourceOf(context, reference).tags.add(tags), null),
   resource_state([reference], { context }) {
     const { tags, virtual, exported, location, kind } = resourceOf(context, reference);

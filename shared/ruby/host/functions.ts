@@ -45,7 +45,13 @@ export function callModern(
   return dispatch ? dispatcher.checkResult(dispatch, result) : result;
 }
 
-export function callLegacy(ruby: CompileRuby, name: string, path: string, args: readonly Value[], site: CallSite): Value {
+export function callLegacy(
+  ruby: CompileRuby,
+  name: string,
+  path: string,
+  args: readonly Value[],
+  site: CallSite,
+): Value {
   return ruby.request('call_legacy', [name, path, scopeHandle(site.scope), new Copy(legacyArguments(args))], site);
 }
 

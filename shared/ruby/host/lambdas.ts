@@ -9,7 +9,8 @@ import { Copy, Handle, list } from '../bridge/wire.ts';
 export function toBlock(lambda: Lambda | undefined): Value {
   if (!lambda) return null;
   const { parameterNames, minArgs, maxArgs } = lambda;
-  const kind = (i: number) => (maxArgs === Infinity && i === parameterNames.length - 1 ? 'rest' : i < minArgs ? 'req' : 'opt');
+  const kind = (i: number) =>
+    maxArgs === Infinity && i === parameterNames.length - 1 ? 'rest' : i < minArgs ? 'req' : 'opt';
   return new Copy([new Handle('Stringless::Remote', lambda), parameterNames.map((name, i) => [kind(i), name])]);
 }
 

@@ -4,7 +4,6 @@ import {
   AliasType,
   ClassType,
   ResourceType,
-  callMember,
   describeTypeMismatch,
   generalize,
   inferDetailedType,
@@ -13,9 +12,11 @@ import {
   parseType,
 } from '../../types/index.ts';
 import { newInstance } from '../../types/new/index.ts';
+import { baseObjectType } from '../../types/object-extension.ts';
 import { PType } from '../../types/type.ts';
 import { Binary } from '../../values/binary.ts';
 import { hashKey } from '../../values/hash.ts';
+import { HostObject } from '../../values/host-object.ts';
 import { PuppetIterator } from '../../values/iterator.ts';
 import { SemVer } from '../../values/semver.ts';
 import { SemVerRange } from '../../values/semver-range.ts';
@@ -29,6 +30,10 @@ import { toLambda } from './lambdas.ts';
 function typeOf(value: Value | undefined): PType {
   if (!(value instanceof PType)) throw new PuppetError('Expected a data type');
   return value;
+}
+
+function hasMember(value: Value | undefined, name: string): value is HostObject {
+  return value instanceof HostObject && baseObjectType(value.type)?.member(name) !== undefined;
 }
 
 /** What the proxies of our rich values are made of. */
@@ -55,9 +60,10 @@ export const VALUE_CALLS: HostCalls = {
   arithmetic: ([operator, left = null, right = null]) => timeArithmetic(text(operator), left, right) ?? null,
   /** An array with the result, or an empty one if there is no such member. */
   member([receiver = null, name, args, block], { site, session }) {
-    const result = callMember(receiver, text(name), list(args), site, toLambda(session, block));
-    return result === undefined ? [] : [result];
+    if (!hasMember(receiver, text(name))) return [];
+    return [receiver.invoke(text(name), list(args), site, toLambda(session, block))];
   },
+  has_member: ([receiver, name]) => hasMember(receiver, text(name)),
   create: ([type, args], { site }) => newInstance(typeOf(type), list(args), site),
   to_rich_data: ([value = null], { context }) => toRichData(value, (message) => context.log('warning', message)),
 
@@ -68,5 +74,6 @@ export const VALUE_CALLS: HostCalls = {
   infer: ([value = null]) => inferType(value),
   infer_set: ([value = null]) => inferDetailedType(value),
   generalize: ([type]) => generalize(typeOf(type)),
-  describe_mismatch: ([subject, expected, actual]) => describeTypeMismatch(text(subject), typeOf(expected), typeOf(actual)),
+  describe_mismatch: ([subject, expected, actual]) =>
+    describeTypeMismatch(text(subject), typeOf(expected), typeOf(actual)),
 };

@@ -12,8 +12,8 @@ export interface ImageIndex {
   readonly library: Readonly<Record<string, readonly [number, number]>>;
 }
 
-/** Where Ruby looks for its standard library. */
-export const LIBRARY_ROOT = '/usr/local/lib/ruby';
+/** Where Ruby finds its standard library and our API. ruby.wasm keeps `/usr` to itself. */
+export const LIBRARY_ROOT = '/ruby.wasm';
 
 /** Ruby as the build left it: the module, its memory with our API loaded, and the standard library. */
 export class Image {

@@ -20,9 +20,9 @@ const [DATA_SECTION, DATA_COUNT_SECTION] = [11, 12];
 
 const COPY_LIBRARY = `
   require 'js.so'
-  Dir.glob('${LIBRARY_ROOT}/{3.3.0,gems/3.3.0/gems/{rexml,prime,matrix}-*/lib}/**/*.rb') do |path|
+  Dir.glob('/usr/local/lib/ruby/{3.3.0,gems/3.3.0/gems/{rexml,prime,matrix}-*/lib}/**/*.rb') do |path|
     next if path.match?(%r{/3.3.0/(bundler|irb|rdoc|reline|prism|syntax_suggest|drb|rinda|ruby_vm)\\b})
-    JS.eval(path.sub(%r{gems/3.3.0/gems/[^/]+/lib}, '3.3.0').b + "\\0" + File.binread(path))
+    JS.eval(path.sub(%r{.*/3.3.0(/gems/[^/]+/lib|/wasm32-wasi)?}, '${LIBRARY_ROOT}/lib').b + "\\0" + File.binread(path))
   end`;
 
 /** The files of an image, by name. The library is kept out of memory, which a reset has to copy. */
@@ -33,16 +33,18 @@ export function makeImage(sources: ImageSources): Record<string, Uint8Array> {
     library[message.toString('utf8', 0, end)] = message.subarray(end + 1);
   });
   evaluate(unpacker, COPY_LIBRARY);
-  for (const [path, bytes] of Object.entries(sources.api)) library[`${LIBRARY_ROOT}/site_ruby/stringless/${path}`] = bytes;
+  for (const [path, bytes] of Object.entries(sources.api)) library[`${LIBRARY_ROOT}/api/${path}`] = bytes;
 
   const machine = boot(sources.bare, library, () => undefined);
-  const receiver = evaluate(machine, "require 'stringless/boot'; Stringless::Host");
+  const receiver = evaluate(machine, `require '${LIBRARY_ROOT}/api/boot'; Stringless::Host`);
   const method = machine.call('rb-intern', ...putText(machine, 'serve'));
   machine.call('cabi_realloc', machine.allocate(HEADROOM), HEADROOM, 4, 1);
 
   const ranges = usedRanges(machine.memory);
   let offset = 0;
-  const places = Object.entries(library).map(([path, { length }]) => [path, [(offset += length) - length, length]] as const);
+  const places = Object.entries(library).map(
+    ([path, { length }]) => [path, [(offset += length) - length, length]] as const,
+  );
   const index: ImageIndex = {
     memorySize: machine.memory.length,
     ranges,
@@ -108,7 +110,7 @@ function usedRanges(memory: Buffer): [number, number][] {
 
 function withoutData(wasm: Buffer): Buffer {
   const kept = [wasm.subarray(0, 8)];
-  for (let at = 8; at < wasm.length; ) {
+  for (let at = 8; at < wasm.length;) {
     const start = at;
     const section = wasm.readUInt8(at++);
     let size = 0;

@@ -1,5 +1,5 @@
 # Ruby's Resolv, with the host's resolver in place of its sockets and its hosts file.
-load "#{RbConfig::CONFIG['rubylibdir']}/resolv.rb"
+load "#{Stringless::ROOT}/lib/resolv.rb"
 
 class Resolv
   class Hosts

@@ -4,7 +4,7 @@ module Puppet
       include Util::Errors
       include Util::Logging
 
-      ALWAYS_DEFINED = %w[facts trusted server_facts].freeze
+      ALWAYS_DEFINED = %w[module_name caller_module_name].freeze
 
       def self.top = @top ||= Stringless::Host.ask(:top_scope)
 
@@ -17,7 +17,7 @@ module Puppet
       alias [] lookupvar
 
       def include?(name) = !Stringless::Host.ask(:variable, self, name).first.nil?
-      def exist?(name) = !Stringless::Host.ask(:variable, self, name).empty?
+      def exist?(name) = ALWAYS_DEFINED.include?(name.delete_prefix('::')) || !Stringless::Host.ask(:variable, self, name).empty?
       def to_hash(*) = Stringless::Host.ask(:variables, self)
 
       def setvar(name, value, _options = nil)
@@ -35,11 +35,12 @@ module Puppet
       def environment = compiler.environment
       def findresource(type, title = nil) = catalog.resource(type, title)
       def resource = Resource.at(Stringless::Host.ask(:scope_resource, self))
-      def find_global_scope = Scope.top
+      def find_global_scope = Stringless::Host.ask(:global_scope, self)
+      def parent = Stringless::Host.ask(:parent_scope, self)
       def is_topscope? = equal?(Scope.top)
       def is_classscope? = resource.class?
       def is_nodescope? = resource.type == 'Node'
-      def parent_module_name = Stringless::Host.ask(:variable, self, 'caller_module_name').first
+      def parent_module_name = parent&.source&.module_name
       def undef_as(replacement, value) = value.nil? || value == :undef ? replacement : value
       def to_s = "Scope(#{resource})"
       alias inspect to_s

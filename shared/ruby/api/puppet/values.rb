@@ -22,16 +22,12 @@ module Stringless
   # An instance of an Object type, such as Deferred.
   class HostObject < HostValue
     def _pcore_type = Host.ask(:infer, self)
-    def respond_to_missing?(name, _private) = !name.start_with?('to_', 'marshal_') && members.include?(name.to_s)
+    def respond_to_missing?(name, _private) = !name.start_with?('to_', 'marshal_') && Host.ask(:has_member, self, name.to_s)
 
     def method_missing(name, *arguments, &block)
       found = Host.call(:member, self, name.to_s, arguments, Puppet::Pops::Evaluator::PuppetProc.unwrap(block))
       found.empty? ? super : found.first
     end
-
-    private
-
-    def members = Host.ask(:member_names, self)
   end
 
   class HostIterator < HostValue
@@ -129,7 +125,6 @@ module Puppet
       class Context < Stringless::HostObject
         def not_found = throw(:no_such_key)
         def explain = nil
-        def respond_to_missing?(name, _private) = name.match?(/\A(cache|interpolate|environment_name|module_name)/)
       end
     end
 
