@@ -34,8 +34,13 @@ module Stringless
         feature = File.path(feature)
         return false if @required[feature]
 
-        path = feature.start_with?('/', '.') || $LOAD_PATH.resolve_feature_path(feature) ? feature : find(feature)
-        loaded = path ? __require(path) : false
+        loaded = begin
+          __require(feature)
+        rescue LoadError => e
+          raise unless e.path == feature && !feature.start_with?('/', '.')
+
+          require_from_module(feature, e)
+        end
         @required[feature] = true
         loaded
       end
@@ -48,10 +53,10 @@ module Stringless
 
       private
 
-      def find(feature)
-        path = Host.ask(:find_library, "#{feature.delete_suffix('.rb')}.rb")
-        return path if path || PUPPET.match?(feature)
-        return feature if feature.start_with?('puppet_x/') || optional?
+      def require_from_module(feature, error)
+        return true if load_library(feature.delete_suffix('.rb'))
+        return false if PUPPET.match?(feature)
+        raise error if feature.start_with?('puppet_x/') || optional?
 
         Host.refuse("loading the library '#{feature}', which is not in Ruby's standard library or in any module,")
       end
@@ -59,7 +64,7 @@ module Stringless
       # The standard library tries for extensions that it can do without, and a resource type's attributes do not
       # depend on gems. Anywhere else, a rescued LoadError could change the catalog of a site that has the gem.
       def optional?
-        Puppet::Type.recording || caller_locations(4, 1).first.path.start_with?(ROOT)
+        Puppet::Type.recording || caller_locations.find { |location| location.path != __FILE__ }.path.start_with?(ROOT)
       end
     end
   end

@@ -57,6 +57,8 @@ export const COMPILE_CALLS: HostCalls = {
     const { parent } = containerScope(scopeOf(scope));
     return parent ? scopeHandle(parent) : null;
   },
+  resource_defaults: ([scope, type]) =>
+    Array.from(containerScope(scopeOf(scope)).defaultsFor(text(type))?.values() ?? [], ({ name, value }) => [name, value]),
   scope_module: ([scope]) => scopeOf(scope).moduleName ?? null,
 
   has_function: ([name], { context }) => context.findFunction(text(name)) !== undefined,

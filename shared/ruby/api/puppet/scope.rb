@@ -45,6 +45,10 @@ module Puppet
       def to_s = "Scope(#{resource})"
       alias inspect to_s
 
+      def lookupdefaults(type)
+        Stringless::Host.ask(:resource_defaults, self, type.to_s).to_h { |name, value| [name.to_sym, Resource::Param.new(name.to_sym, value)] }
+      end
+
       def source
         kind, name = { 'Class' => [:hostclass, resource.title], 'Node' => [:node, resource.title] }[resource.type]
         name = is_topscope? ? '' : (name || resource.type).downcase
