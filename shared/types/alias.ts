@@ -14,12 +14,17 @@ function leadsToRealType(type: PType): boolean {
   return [type, ...descendants(type)].some((found) => !(found instanceof AliasType || found instanceof VariantType));
 }
 
+/**
+ * The Trail of the instance check under way, kept here so that a check allocates nothing. Puppet gives up once any value
+ * and any recursive alias have each come again, so `[1]` is no instance of `type A = Variant[Data, Array[A]]`.
+ */
+const check = { value: undefined as Value | undefined, valueRepeats: false, aliasRepeats: false };
+
 export class AliasType extends PType {
   private resolved: PType | undefined;
   private resolving = false;
   private knownRecursive: boolean | undefined;
-  /** The value being checked. Meeting it again means that the check has gone round without going into it. */
-  private checking: Value | undefined;
+  private checking = false;
 
   /** `define` runs when the alias is resolved, and may refer to the alias. */
   constructor(
@@ -66,13 +71,21 @@ export class AliasType extends PType {
 
   isInstance(value: Value): boolean {
     if (!(this.knownRecursive ?? this.recursive)) return this.target.isInstance(value);
-    const outer = this.checking;
-    if (outer === value) return false;
-    this.checking = value;
+    const outer = check.value;
+    const isNewValue = !check.valueRepeats && outer !== value;
+    const isNewAlias = !check.aliasRepeats && !this.checking;
+    if (isNewValue) check.value = value;
+    else check.valueRepeats = true;
+    if (isNewAlias) this.checking = true;
+    else check.aliasRepeats = true;
     try {
-      return this.target.isInstance(value);
+      return (isNewValue || isNewAlias) && this.target.isInstance(value);
     } finally {
-      this.checking = outer;
+      if (isNewValue) {
+        check.value = outer;
+        check.valueRepeats = false;
+      }
+      if (isNewAlias) this.checking = check.aliasRepeats = false;
     }
   }
 

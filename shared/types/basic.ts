@@ -1,3 +1,4 @@
+import { UnsupportedError } from '../errors.ts';
 import { DEFAULT, type Value } from '../values/value.ts';
 import { quote } from './format.ts';
 import { PType } from './type.ts';
@@ -77,6 +78,9 @@ export class TypeReferenceType extends PType {
   }
 }
 
+/** The classes and modules of Ruby's own from which others are known to descend. */
+const RUBY_ANCESTORS = ['BasicObject', 'Object', 'Kernel', 'Comparable', 'Enumerable', 'Numeric'];
+
 /** The class of a Ruby object. No value that Puppet code can make has such a type. */
 export class RuntimeType extends PType {
   readonly name = 'Runtime';
@@ -93,10 +97,11 @@ export class RuntimeType extends PType {
   }
 
   override accepts(other: PType): boolean {
-    return (
-      other instanceof RuntimeType &&
-      (this.runtime ?? other.runtime) === other.runtime &&
-      (this.className ?? other.className) === other.className
+    if (!(other instanceof RuntimeType) || (this.runtime ?? other.runtime) !== other.runtime) return false;
+    if (this.className === undefined || this.className === other.className) return true;
+    if (other.className === undefined || !RUBY_ANCESTORS.includes(this.className)) return false;
+    throw new UnsupportedError(
+      `Comparing the Ruby classes '${this.className}' and '${other.className}' is not supported`,
     );
   }
 

@@ -31,7 +31,7 @@ function createBuiltins(): Map<string, PType> {
   ].map((Kind: new () => PType) => new Kind());
   const types = [
     ...plain,
-    ...[ANY, UNDEF, DATA, RICH_DATA, RICH_DATA_KEY, LOOKUP_CONTEXT, new TypeReferenceType('UnresolvedReference')],
+    ...[ANY, UNDEF, DATA, RICH_DATA, RICH_DATA_KEY, LOOKUP_CONTEXT],
     ...Array.from(PREDEFINED_ALIASES, ([name, text]) => new AliasType(name, () => parseType(text))),
     ...Array.from(PREDEFINED_OBJECTS.keys(), predefinedObjectType),
   ];

@@ -1,3 +1,4 @@
+import { PuppetError } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { Hash } from '../values/hash.ts';
 import type { Value } from '../values/value.ts';
@@ -11,6 +12,10 @@ import type { PType, TypeResolver } from './type.ts';
 function interpretObjectShorthand({ type, attributes }: ast.ResourceDefaults, resolver: TypeResolver): Hash {
   const hash = new Hash();
   if (type.kind !== 'typeName' || !['Object', 'TypeSet'].includes(type.name)) {
+    const duplicate = attributes.find(({ name }) => name === 'parent');
+    if (duplicate && (resolver.strict ?? 'error') === 'error') {
+      throw new PuppetError("The key 'parent' is declared more than once", type);
+    }
     hash.set('parent', interpretType(type, resolver));
   }
   for (const { name, value } of attributes) hash.set(name, interpretLiteral(value, resolver));

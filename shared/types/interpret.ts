@@ -5,7 +5,7 @@ import { parseExpression } from '../syntax/parse.ts';
 import { Source } from '../syntax/source.ts';
 import { Hash } from '../values/hash.ts';
 import { Regexp } from '../values/regexp.ts';
-import { Float, integer, isInteger, type Value } from '../values/value.ts';
+import { DEFAULT, Float, integer, isArray, isInteger, type Value } from '../values/value.ts';
 import { ArrayType, TupleType } from './arrays.ts';
 import { DefaultType, TypeReferenceType } from './basic.ts';
 import { builtinType } from './builtin.ts';
@@ -14,7 +14,7 @@ import { formatValue } from './format.ts';
 import { HashType } from './hashes.ts';
 import { ObjectTypeExtension } from './object-extension.ts';
 import { ObjectType } from './object-type.ts';
-import { asType, parameterize, splitSize } from './parameterize.ts';
+import { KEEP_ARRAYS, asType, parameterize, splitSize } from './parameterize.ts';
 import { PType, type TypeResolver } from './type.ts';
 
 const BUILT_IN: TypeResolver = { resolveType: (name) => builtinType(name) ?? new TypeReferenceType(name) };
@@ -42,13 +42,18 @@ function interpretAccess(receiver: ast.TypeName, args: readonly Value[], resolve
     const [, name = '', title] = /^([^[]*)(\[.*)?$/s.exec(first.reference) ?? [];
     return parameterize(type, [name, ...(title ? [parseLiteral(title)] : rest)], resolver);
   }
-  const result = parameterize(type, args, resolver);
-  // With bounds alone, Puppet takes the type of `default` for the items.
-  if (result instanceof ArrayType && !(first instanceof PType)) return new ArrayType(new DefaultType(), result.size);
-  if (result instanceof HashType && !(first instanceof PType)) {
-    return new HashType(new DefaultType(), new DefaultType(), result.size);
+  if (args.some(isArray) && !KEEP_ARRAYS.has(type.name)) {
+    throw new PuppetError(`In a declaration, the arguments of ${type.name}[] cannot be given as an array`);
   }
-  return result;
+  if (['Array', 'Collection', 'Hash', 'Integer', 'String'].includes(type.name) && rest.at(-1) === 'default') {
+    return interpretAccess(receiver, args.with(-1, DEFAULT), resolver);
+  }
+  if ((type instanceof ArrayType || type instanceof HashType) && args.length === 2 && splitSize(args)[0].length === 0) {
+    // With bounds alone, Puppet takes the type of `default` for the items.
+    const [item, size] = [new DefaultType(), splitSize(args)[1]];
+    return type instanceof ArrayType ? new ArrayType(item, size) : new HashType(item, item, size);
+  }
+  return parameterize(type, args, resolver);
 }
 
 /** What an expression in a type's declaration stands for: only literals and types are allowed there. */

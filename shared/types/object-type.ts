@@ -21,7 +21,11 @@ const NO_MEMBERS: ObjectDefinition = { typeParameters: [], attributes: [], funct
 /** What follows from a type's definition and those of its ancestors. */
 interface Layout {
   readonly members: ReadonlyMap<string, Member>;
-  readonly equality: { readonly includesType: boolean; readonly attributes: readonly string[] };
+  readonly equality: {
+    readonly byIdentity: boolean;
+    readonly includesType: boolean;
+    readonly attributes: readonly string[];
+  };
   /** The attributes that `new` takes, in the order of its arguments: those with a default come last. */
   readonly given: readonly Member[];
   readonly constructors: readonly Signature[];
@@ -42,12 +46,16 @@ function layOut(definitions: readonly ObjectDefinition[]): Layout {
     given.map(({ type }) => type),
     new IntegerType(required.length, given.length),
   );
+  const includesType = definitions.some((it) => it.equalityIncludesType);
+  const attributes = definitions.flatMap((it) => it.equality ?? it.attributes.filter(isGiven).map(({ name }) => name));
   return {
     members,
     given,
     equality: {
-      includesType: definitions.some((it) => it.equalityIncludesType),
-      attributes: definitions.flatMap((it) => it.equality ?? it.attributes.filter(isGiven).map(({ name }) => name)),
+      // In Puppet, a parent that is no Object type passes on the equality of identity.
+      byIdentity: definitions[0]?.parent !== undefined || (!includesType && attributes.length === 0),
+      includesType,
+      attributes,
     },
     constructors: [
       { type: new CallableType(new TupleType([hash], exactly(1))), names: ['hash'] },

@@ -27,12 +27,25 @@ function chooseSignature(
   return index;
 }
 
-function instantiate(type: ObjectType, given: (name: string, position: number) => Value | undefined): PuppetObject {
-  const values = type.givenAttributes.map(({ name, value: fallback = null }, position): [string, Value] => {
-    const value = given(name, position);
-    return [name, value === undefined ? fallback : value];
+/**
+ * Each type keeps its own attributes, and passes the others to its parent by position. As in Puppet, those that follow
+ * an overridden one are thereby shifted.
+ */
+function assignAttributes(type: ObjectType, args: readonly (Value | undefined)[], values: Map<string, Value>): void {
+  const own = new Map<string, Value>();
+  const inherited: Value[] = [];
+  type.givenAttributes.forEach((attribute, position) => {
+    const value = args[position] === undefined ? attribute.value : args[position];
+    if (value === undefined)
+      throw new PuppetError(
+        `No value reaches ${attribute.label}: it has no default, and a subtype overrides an attribute`,
+      );
+    if (type.attributes.includes(attribute)) own.set(attribute.name, value);
+    else inherited.push(value);
   });
-  return new PuppetObject(type, new Map(values));
+  const parent = type.lineage.at(-2);
+  if (parent) assignAttributes(parent, inherited, values);
+  for (const [name, value] of own) values.set(name, value);
 }
 
 /** `new` for an Object type: the arguments are a hash of attributes, or the attributes in order. */
@@ -41,7 +54,12 @@ export function createObject(type: PType, args: readonly Value[], _site?: CallSi
   if (!base) throw new PuppetError(`Creation of new instance of type '${type.toString()}' is not supported`);
   const [first] = args;
   const byName = chooseSignature(`new_${base.name}`, base.constructors, args) === 0 && first instanceof Hash;
-  return instantiate(base, (name, position) => (byName ? first.get(name) : args[position]));
+  const ordered = byName
+    ? base.givenAttributes.map(({ name, value }) => (first.has(name) ? first.get(name) : (value ?? null)))
+    : args;
+  const values = new Map<string, Value>();
+  assignAttributes(base, ordered, values);
+  return new PuppetObject(base, values);
 }
 
 /** An instance from a hash of attributes, never from a first attribute that is a hash. */

@@ -208,7 +208,8 @@ function resource({ typeName, title }: ResourceType, args: Arguments): PType {
 }
 
 function sized(args: Arguments, typeCount: number): [PType[], IntegerType | undefined] {
-  if (args.length === 2 && !(args.at(0) instanceof PType)) return [[], args.range(0)];
+  const boundsOnly = typeCount === 1 ? !(args.at(0) instanceof PType) : args.values.every(isInteger);
+  if (args.length === 2 && boundsOnly) return [[], args.range(0)];
   return [args.count(typeCount, typeCount + 2).map((i) => args.type(i), typeCount), args.size(typeCount)];
 }
 
@@ -268,7 +269,7 @@ const FACTORIES = new Map<string, (args: Arguments) => PType>(
 );
 
 /** For these an array is an argument in its own right. */
-const KEEP_ARRAYS = new Set(['Callable', 'Init', 'Struct']);
+export const KEEP_ARRAYS = new Set(['Callable', 'Init', 'Struct']);
 
 /** The operator `[]` on a type. The parameters that the type has already are dropped. */
 export function parameterize(type: PType, values: readonly Value[], resolver?: TypeResolver): PType {

@@ -5,7 +5,7 @@ import { SemVer } from '../values/semver.ts';
 import type { Value } from '../values/value.ts';
 import { TypeReferenceType } from './basic.ts';
 import { builtinType } from './builtin.ts';
-import { resolveDeclared } from './declare.ts';
+import { resolveDeclared, typeSetMember } from './declare.ts';
 import { formatEntries, formatValue } from './format.ts';
 import { ANNOTATIONS, assertShape, entriesOf, present } from './object-definition.ts';
 import { ObjectType } from './object-type.ts';
@@ -52,14 +52,7 @@ export class TypeSetType extends PType {
   private readonly references = new Map<string, Reference>();
 
   /** Resolves the names in the members' definitions. Types outside the set come first. */
-  readonly resolver: TypeResolver = {
-    resolveType: (name) => {
-      const outside = this.outer?.resolveType(name) ?? builtinType(name) ?? new TypeReferenceType(name);
-      const member = outside instanceof TypeReferenceType ? this.member(name) : undefined;
-      if (member) resolveDeclared(member);
-      return member ?? outside;
-    },
-  };
+  readonly resolver: TypeResolver;
 
   constructor(
     readonly name: string,
@@ -68,6 +61,13 @@ export class TypeSetType extends PType {
     private readonly authority?: string,
   ) {
     super();
+    this.resolver = {
+      strict: outer?.strict,
+      resolveType: (name) => {
+        const outside = outer?.resolveType(name) ?? builtinType(name) ?? new TypeReferenceType(name);
+        return (outside instanceof TypeReferenceType && typeSetMember(this, name)) || outside;
+      },
+    };
   }
 
   /** The type `TypeSet`, of which every set is an instance. */

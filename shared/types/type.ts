@@ -6,6 +6,8 @@ import type { Trail } from './trail.ts';
 export interface TypeResolver {
   /** A name that stands for no type may give a TypeReferenceType, which matches no value. */
   resolveType(name: string): PType;
+  /** The environment's `strict` setting; `error` if absent. */
+  readonly strict?: string;
 }
 
 /** How a type is written. */

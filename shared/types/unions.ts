@@ -94,8 +94,9 @@ export class OptionalType extends WrapperType {
     return value === null || (this.type !== undefined && this.type.isInstance(value));
   }
 
-  override isAssignableTo(target: PType, trail?: Trail): boolean {
-    return target.isAssignableFrom(UNDEF) && (!this.type || target.isAssignableFrom(this.type, trail));
+  /** Puppet starts a new trail here. */
+  override isAssignableTo(target: PType): boolean {
+    return target.isAssignableFrom(UNDEF) && (!this.type || target.isAssignableFrom(this.type));
   }
 
   override accepts(other: PType, trail?: Trail): boolean {

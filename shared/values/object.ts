@@ -19,9 +19,8 @@ export class PuppetObject extends HostObject {
 
   /** The value of an attribute or constant; absent for anything else. */
   get(name: string): Value | undefined {
-    if (this.values.has(name)) return this.values.get(name);
     const member = this.type.member(name);
-    return member?.feature === 'attribute' ? member.value : undefined;
+    return member?.kind === 'constant' ? member.value : this.values.get(name);
   }
 
   invoke(name: string): Value {
@@ -47,8 +46,8 @@ export class PuppetObject extends HostObject {
 
   override equals(other: Value): boolean {
     if (other === this) return true;
-    const { includesType, attributes } = this.type.equality;
-    if (!(other instanceof PuppetObject) || (includesType ? !this.type.equals(other.type) : attributes.length === 0)) {
+    const { byIdentity, includesType, attributes } = this.type.equality;
+    if (byIdentity || !(other instanceof PuppetObject) || (includesType && !this.type.equals(other.type))) {
       return false;
     }
     return attributes.every((name) => {
@@ -58,8 +57,8 @@ export class PuppetObject extends HostObject {
   }
 
   override hashKey(): string {
-    const { includesType, attributes } = this.type.equality;
-    if (!includesType && attributes.length === 0) return super.hashKey();
+    const { byIdentity, includesType, attributes } = this.type.equality;
+    if (byIdentity) return super.hashKey();
     const values = attributes.flatMap((name) => [name, this.values.get(name) ?? null]);
     return `instance:${hashKey([includesType ? this.type : null, ...values])}`;
   }
