@@ -57,7 +57,9 @@ function isDefined(value: Value, scope: ContainerScope): boolean {
       (type === value ? catalog.find('Class', type.className) : definitions.findClass(type.className)) !== undefined
     );
   }
-  if (!(type instanceof ResourceType)) return false;
+  // Puppet never finds a class through a reference that has been the value of a parameter.
+  if (!(type instanceof ResourceType) || (value instanceof ResourceReference && value.typeName === 'Class'))
+    return false;
   if (type.typeName === undefined) throw new PuppetError('The given resource type is a reference to all kind of types');
   return (
     (type.title === undefined ? resourceTypes.find(type.typeName) : catalog.find(type.typeName, type.title)) !==
@@ -90,7 +92,7 @@ function createResources([written, instances, defaults = new Hash()]: readonly V
       );
     }
     const parameters = [...new Map([...shared, ...Array.from(values, toParameter)]).values()];
-    const titles = (isArray(title) ? title : [title]).map(stringify);
+    const titles = isArray(title) ? title : [title];
     return declareResource({ type, form, parameters, location: site.location }, titles, scope);
   });
 }

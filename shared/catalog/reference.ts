@@ -1,5 +1,5 @@
 import { PuppetError } from '../errors.ts';
-import { ClassType, ResourceType } from '../types/index.ts';
+import { ClassType, PType, ResourceType } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
 import { PuppetIterator } from '../values/iterator.ts';
 import { isArray, type Value } from '../values/value.ts';
@@ -23,6 +23,19 @@ export class ResourceReference extends ResourceType {
   override toString(): string {
     return `${this.typeName}[${this.title}]`;
   }
+
+  override hashKey(): string {
+    return `reference:${this.toString()}`;
+  }
+
+  override equals(other: Value): boolean {
+    return other instanceof ResourceReference && this.typeName === other.typeName && this.title === other.title;
+  }
+}
+
+/** Whether operators treat the value as a type, which they do not with a reference. */
+export function actsAsType(value: Value): value is PType {
+  return value instanceof PType && !(value instanceof ResourceReference);
 }
 
 export function referenceTo(type: ResourceType | ClassType): ResourceReference {

@@ -1,5 +1,6 @@
 import type { Location } from '../syntax/source.ts';
 import { Hash } from '../values/hash.ts';
+import { rubyToString } from '../values/inspect.ts';
 import { flatten, isArray, type Value } from '../values/value.ts';
 import { RELATIONSHIP_METAPARAMETERS, type ResourceSchema } from './resource-type.ts';
 import { Tags } from './tags.ts';
@@ -23,6 +24,7 @@ export interface Parameter {
 
 export class Resource {
   readonly type: string;
+  readonly title: string;
   readonly parameters = new Map<string, Parameter>();
   readonly tags = new Tags();
   /** The resources with a containment edge to this one, and those that it has an edge to. */
@@ -35,24 +37,31 @@ export class Resource {
 
   constructor(
     readonly schema: ResourceSchema,
-    readonly title: string,
+    /** `create_resources` takes any value for a title, and `$title` then keeps its type. */
+    readonly writtenTitle: Value,
     readonly origin: Origin | undefined,
     readonly location: Location | undefined,
   ) {
     this.type = schema.typeName;
+    this.title = typeof writtenTitle === 'string' ? writtenTitle : rubyToString(writtenTitle);
   }
 
   get ref(): string {
     return `${this.type}[${this.title}]`;
   }
 
-  /** Class[main] and Stage[main], whose titles are symbols in Puppet: they give no tag, and differ from their name. */
+  /** Class[main] or Stage[main]. */
   get isMain(): boolean {
     return this.title === 'main' && this.location === undefined && (this.type === 'Class' || this.type === 'Stage');
   }
 
+  /** A title that is not a string, which in Puppet `main` is not, gives no tag and never stands in for the namevar. */
+  get hasStringTitle(): boolean {
+    return typeof this.writtenTitle === 'string' && !this.isMain;
+  }
+
   get(name: string): Value | undefined {
-    return name === 'title' ? this.title : this.parameters.get(name)?.value;
+    return name === 'title' ? this.writtenTitle : this.parameters.get(name)?.value;
   }
 
   set(name: string, value: Value): void {
@@ -60,8 +69,9 @@ export class Resource {
   }
 
   setParameter(parameter: Parameter): void {
-    if (parameter.name === 'tag') this.tags.add(parameter.value);
-    this.parameters.set(parameter.name, parameter);
+    const { name, value } = parameter;
+    if (name === 'tag') this.tags.add(value instanceof Hash ? [...value] : value);
+    this.parameters.set(name, parameter);
   }
 
   /** The attributes that the title gives and the parameters that are not `undef`. */

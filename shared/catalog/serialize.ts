@@ -51,7 +51,7 @@ function parametersJson(resource: Resource, warn: Warn): string {
   }
   let json = '';
   attributes.forEach((value, attribute) => {
-    if (attribute === namevar && value === resource.title && !resource.isMain) return;
+    if (attribute === namevar && value === resource.title && resource.hasStringTitle) return;
     try {
       json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(value, warn)}`;
     } catch (error) {

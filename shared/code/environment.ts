@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { readEnvironmentConf } from './environment-conf.ts';
 import type { Files } from './files.ts';
 import { MemoizingFiles } from './memo.ts';
+import { indexModules, type ModuleIndex } from './modules.ts';
 
 /** The Puppet settings that change a compile. */
 export interface Settings {
@@ -24,13 +25,6 @@ export interface EnvironmentOptions {
   readonly code?: string;
 }
 
-export interface Module {
-  readonly name: string;
-  readonly path: string;
-}
-
-const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
-
 /** One environment of one code version. It never changes, and any number of compiles share it. */
 export class Environment {
   readonly files: MemoizingFiles;
@@ -43,7 +37,7 @@ export class Environment {
   /** The main manifest: a file or a folder, which need not exist. */
   readonly manifest: string;
   readonly configVersion: string | undefined;
-  private moduleIndex: Map<string, Module> | undefined;
+  private moduleIndex: ModuleIndex | undefined;
   private readonly services = new Map<unknown, unknown>();
 
   constructor(options: EnvironmentOptions) {
@@ -59,21 +53,12 @@ export class Environment {
     this.configVersion = conf.configVersion;
   }
 
-  /** In the order of the module path; the first module of a name hides the others. */
-  get modules(): ReadonlyMap<string, Module> {
-    if (!this.moduleIndex) {
-      const modules = new Map<string, Module>();
-      for (const folder of this.modulepath) {
-        for (const name of this.files.list(folder) ?? []) {
-          const path = `${folder}/${name}`;
-          if (MODULE_NAME.test(name) && !modules.has(name) && this.files.kind(path) === 'directory') {
-            modules.set(name, { name, path });
-          }
-        }
-      }
-      this.moduleIndex = modules;
-    }
-    return this.moduleIndex;
+  get modules(): ModuleIndex['modules'] {
+    return this.index().modules;
+  }
+
+  get ignoredModules(): ModuleIndex['ignored'] {
+    return this.index().ignored;
   }
 
   /** The environment's one instance of a class, for caches that live as long as it does. They hold no node's data. */
@@ -81,5 +66,9 @@ export class Environment {
     let service = this.services.get(Service) as T | undefined;
     if (service === undefined) this.services.set(Service, (service = new Service(this)));
     return service;
+  }
+
+  private index(): ModuleIndex {
+    return (this.moduleIndex ??= indexModules(this.files, this.modulepath, this.settings.strict === 'error'));
   }
 }

@@ -3,7 +3,7 @@ import { unknownFunction } from '../loaders/not-found.ts';
 import type * as ast from '../syntax/ast.ts';
 import { callMember } from '../types/index.ts';
 import { RichValue, type Value } from '../values/value.ts';
-import { compileList, type Closure } from './expressions.ts';
+import { compile, compileList, type Closure } from './expressions.ts';
 import { BoundLambda, Routine } from './routine.ts';
 import type { ContainerScope } from './scope.ts';
 
@@ -13,7 +13,7 @@ function compileInvocation(
   argNodes: readonly ast.Expression[],
 ): Closure {
   const evaluateArgs = compileList(argNodes);
-  const routine = node.lambda && new Routine('lambda', node.lambda);
+  const routine = node.lambda && new Routine('lambda', node.lambda, compile(node.lambda.body));
   const isMethod = node.kind === 'methodCall';
   const caller = node.source.path;
 

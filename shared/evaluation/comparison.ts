@@ -1,4 +1,4 @@
-import { ResourceReference } from '../catalog/reference.ts';
+import { actsAsType } from '../catalog/reference.ts';
 import { PuppetError } from '../errors.ts';
 import type * as ast from '../syntax/ast.ts';
 import { isAssignable, isEquivalent, typeLabel } from '../types/index.ts';
@@ -29,8 +29,7 @@ function compareTypes(operator: Ordering, left: PType, right: Value): boolean {
 }
 
 function isEqual(left: Value, right: Value): boolean {
-  if (!(left instanceof PType)) return equals(left, right);
-  return right instanceof PType && (left instanceof ResourceReference ? left.equals(right) : isEquivalent(left, right));
+  return actsAsType(left) ? actsAsType(right) && isEquivalent(left, right) : equals(left, right);
 }
 
 export function compileComparison(node: ast.Comparison): Closure {

@@ -7,7 +7,7 @@ import type { Parameter } from '../syntax/ast.ts';
 import type { RegexpMatch } from '../values/regexp.ts';
 import { Sensitive } from '../values/sensitive.ts';
 import { stringify } from '../values/stringify.ts';
-import type { Value } from '../values/value.ts';
+import { isTruthy, type Value } from '../values/value.ts';
 import { baseClass } from './classes.ts';
 import { Jump } from './context.ts';
 import type { DeclaredResource } from './declared-resource.ts';
@@ -57,16 +57,16 @@ function bindParameters(scope: ContainerScope): void {
 
   const isClass = container.kind === 'class';
   if (isClass) lookUpParameters(scope);
-  const name = resource.get('name') ?? resource.title;
-  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.title);
+  const givenName = resource.get('name') ?? null;
+  const name = isTruthy(givenName) ? givenName : resource.writtenTitle;
+  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.writtenTitle);
   scope.assign('name', isClass ? stringify(name).toLowerCase() : name);
-  if (container.kind !== 'define') context.classScopes.set(container.name, scope);
+  if (isClass) context.classScopes.set(container.name, scope);
 
   const parameters = parametersOf(container);
   const { ref } = resource;
   const args = new Map<string, Value>();
-  for (const { name, value } of resource.parameters.values())
-    if (name !== 'name' && name !== 'title') args.set(name, value);
+  for (const { name, value } of resource.parameters.values()) if (name !== 'name') args.set(name, value);
   for (const parameter of parameters.list) {
     if (!parameter.default || (args.get(parameter.name) ?? null) !== null) continue;
     const value = toParameterValue(parameters.evaluateDefault(parameter, ref, args, scope));
@@ -100,9 +100,9 @@ export function enterContainer(scope: ContainerScope): void {
 }
 
 /** Evaluates a class, a node or an instance of a defined type, unless that has been done. */
-export function evaluateContainer(resource: DeclaredResource, match?: RegexpMatch): void {
+export function evaluateContainer(resource: DeclaredResource, match?: RegexpMatch): ContainerScope | undefined {
   const { schema: container, scope: declaring } = resource;
-  if (resource.evaluated || !declaring || !(container instanceof Container)) return;
+  if (resource.evaluated || !declaring || !(container instanceof Container)) return undefined;
   const { context } = declaring;
   resource.evaluated = true;
   resource.addScopeTags();
@@ -122,4 +122,5 @@ export function evaluateContainer(resource: DeclaredResource, match?: RegexpMatc
     if (!(thrown instanceof Jump) || thrown.kind === 'break' || container.kind === 'node') throw thrown;
   }
   if (match) scope.match = undefined;
+  return scope;
 }

@@ -2,6 +2,7 @@ import type { ResourceSchema } from '../catalog/resource-type.ts';
 import { Resource, type Origin, type Parameter } from '../catalog/resource.ts';
 import { PuppetError } from '../errors.ts';
 import type { Location } from '../syntax/source.ts';
+import type { Value } from '../values/value.ts';
 import type { ContainerScope } from './scope.ts';
 
 /** A resource with what its evaluation needs: the scope that declared it, and how far it has come. */
@@ -13,7 +14,7 @@ export class DeclaredResource extends Resource {
 
   constructor(
     schema: ResourceSchema,
-    title: string,
+    title: Value,
     origin: Origin | undefined,
     location: Location | undefined,
     /** Absent for Stage[main] and Class[main]. */
@@ -28,7 +29,7 @@ export class DeclaredResource extends Resource {
       this.setParameter(parameter);
     }
     this.tags.addIfValid(this.type);
-    if (!this.isMain) this.tags.addIfValid(title);
+    if (this.hasStringTitle) this.tags.addIfValid(this.title);
     scope?.defaultsFor(this.type)?.forEach((parameter, name) => {
       if (!this.parameters.has(name)) this.setParameter(parameter);
     });

@@ -4,18 +4,23 @@ import type { Hash } from '../values/hash.ts';
 import { Sensitive } from '../values/sensitive.ts';
 import { stringify } from '../values/stringify.ts';
 import type { Value } from '../values/value.ts';
+import { Jump } from './context.ts';
 import { compile, type Closure } from './expressions.ts';
 import { Routine } from './routine.ts';
 import type { ContainerScope } from './scope.ts';
 
 export class EppOutput {
-  text = '';
+  private text = '';
   /** One Sensitive value makes the whole text Sensitive. */
-  sensitive = false;
+  private sensitive = false;
 
   append(value: Value): void {
     if (value instanceof Sensitive) this.sensitive = true;
     this.text += stringify(value instanceof Sensitive ? value.unwrap() : value);
+  }
+
+  result(): Value {
+    return this.sensitive ? new Sensitive(this.text) : this.text;
   }
 }
 
@@ -33,7 +38,12 @@ export class Template {
 
   constructor(private readonly syntax: ast.EppTemplate) {
     const name = syntax.source.path ?? 'inline_epp';
-    this.routine = new Routine(name, { parameters: syntax.parameters ?? [], body: syntax.body });
+    const body = compile(syntax.body);
+    // `next` and `return` leave before the text is taken, and their value is the template's.
+    this.routine = new Routine(name, { parameters: syntax.parameters ?? [] }, (scope) => {
+      body(scope);
+      return scope.context.output?.result() ?? '';
+    });
   }
 
   render(args: Hash | undefined, scope: ContainerScope): Value {
@@ -42,10 +52,12 @@ export class Template {
     context.reportSyntaxWarnings(this.syntax.warnings);
     const variables = this.bind(args, scope);
     const outer = context.output;
-    const output = (context.output = new EppOutput());
+    context.output = new EppOutput();
     try {
-      this.routine.run(variables, scope);
-      return output.sensitive ? new Sensitive(output.text) : output.text;
+      return this.routine.run(variables, scope);
+    } catch (thrown) {
+      if (thrown instanceof Jump && thrown.kind === 'return') return thrown.value;
+      throw thrown;
     } finally {
       context.output = outer;
     }

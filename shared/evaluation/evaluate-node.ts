@@ -40,7 +40,8 @@ export function openCatalog(compiler: Compiler): void {
   setRequestVariables(compiler);
 }
 
-function evaluateMain({ definitions, topScope }: Compiler): void {
+function evaluateMain({ definitions, dataTypes, topScope }: Compiler): void {
+  dataTypes.assertMainAliasesAreNew();
   // Puppet refuses an unknown type of a parameter even if nothing uses the class.
   for (const container of definitions.mainContainers)
     for (const { type } of parametersOf(container).list) type?.(topScope);
@@ -57,8 +58,7 @@ function evaluateNodeDefinition(compiler: Compiler): ContainerScope | undefined 
   catalog.tags.merge(resource.tags);
   catalog.add(resource);
   catalog.addEdge(topScope.resource, resource);
-  evaluateContainer(resource, match);
-  return compiler.classScopes.get(node.name);
+  return evaluateContainer(resource, match);
 }
 
 function classParameters(definition: Container, values: Hash): Parameter[] {
@@ -76,7 +76,9 @@ function declareClassifiedClasses(scope: ContainerScope): void {
   const { context } = scope;
   const classes = classifiedClasses(context).map(([name, values]) => {
     const definition = findClass(name, context);
-    return { definition, parameters: values instanceof Hash && values.size > 0 && classParameters(definition, values) };
+    if (!(values instanceof Hash) || values.size === 0) return { definition, parameters: undefined };
+    // Puppet drops the parameters of a class whose name is not written in lower case.
+    return { definition, parameters: name === definition.name ? classParameters(definition, values) : [] };
   });
   for (const { definition, parameters } of classes) if (parameters) ensureClass(definition, scope, parameters);
   for (const { definition, parameters } of classes) if (!parameters) ensureClass(definition, scope);

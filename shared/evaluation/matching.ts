@@ -1,5 +1,5 @@
+import { actsAsType } from '../catalog/reference.ts';
 import { PuppetError } from '../errors.ts';
-import { PType } from '../types/type.ts';
 import { Binary } from '../values/binary.ts';
 import { asBuffer, stringToBytes } from '../values/bytes.ts';
 import { equals } from '../values/compare.ts';
@@ -35,7 +35,7 @@ export function inVersionRange(value: Value, range: SemVerRange): boolean {
 export function matches(value: Value, pattern: Value, scope: ContainerScope): boolean {
   if (typeof pattern !== 'object' || pattern === null) return equals(value, pattern);
   if (pattern instanceof Regexp) return typeof value === 'string' && matchRegexp(pattern, value, scope);
-  if (pattern instanceof PType) return pattern.isInstance(value);
+  if (actsAsType(pattern)) return pattern.isInstance(value);
   if (isArray(pattern)) {
     return (
       isArray(value) &&
@@ -52,7 +52,7 @@ export function matches(value: Value, pattern: Value, scope: ContainerScope): bo
 }
 
 function inList(needle: Value, items: Iterable<Value>, scope: ContainerScope): boolean {
-  const needleIsPattern = needle instanceof Regexp || needle instanceof PType;
+  const needleIsPattern = needle instanceof Regexp || actsAsType(needle);
   const itemsArePatterns = typeof needle === 'string' || needle instanceof SemVer;
   for (const item of items) {
     const found = needleIsPattern

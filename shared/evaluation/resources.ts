@@ -4,7 +4,8 @@ import { Container } from '../loaders/container.ts';
 import type { ResourceForm } from '../syntax/ast.ts';
 import type { Location } from '../syntax/source.ts';
 import { ResourceType } from '../types/index.ts';
-import { isTruthy } from '../values/value.ts';
+import { stringify } from '../values/stringify.ts';
+import { isTruthy, type Value } from '../values/value.ts';
 import { addClassResource, findClass } from './classes.ts';
 import { evaluateContainer } from './containers.ts';
 import { DeclaredResource } from './declared-resource.ts';
@@ -36,13 +37,13 @@ function declareClass(
 /** Adds a resource for each title, and returns references to them. A class is evaluated at once. */
 export function declareResource(
   declaration: Declaration,
-  titles: readonly string[],
+  titles: readonly Value[],
   scope: ContainerScope,
 ): ResourceType[] {
   const { type, form, parameters, location } = declaration;
   const { context } = scope;
   if (type.length === 5 && type.toLowerCase() === 'class') {
-    return titles.map((title) => new ResourceType('Class', declareClass(declaration, title, scope).title));
+    return titles.map((title) => new ResourceType('Class', declareClass(declaration, stringify(title), scope).title));
   }
   const schema = context.resourceType(type);
   if (form === 'exported') context.warnOnce('storeconfigs', NO_STORECONFIGS, location);
@@ -59,6 +60,6 @@ export function declareResource(
     }
     if (resource.type !== 'Stage') context.catalog.addEdge(scope.resource, resource);
     if (schema instanceof Container) context.unevaluated.push(resource);
-    return new ResourceType(resource.type, title);
+    return new ResourceType(resource.type, resource.title);
   });
 }

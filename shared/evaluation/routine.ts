@@ -1,17 +1,16 @@
 import { PuppetError } from '../errors.ts';
-import type { Block, Expression, Parameter } from '../syntax/ast.ts';
+import type { Expression, Parameter } from '../syntax/ast.ts';
 import { ArrayType, callableType, describeMismatch } from '../types/index.ts';
 import type { PType } from '../types/type.ts';
 import { isArray, type Value } from '../values/value.ts';
 import { Jump, type Lambda } from './context.ts';
-import { compile, type Closure } from './expressions.ts';
+import type { Closure } from './expressions.ts';
 import { Parameters, compileType, type CompiledParameter } from './parameters.ts';
 import type { ContainerScope } from './scope.ts';
 
 interface RoutineSyntax {
   readonly parameters: readonly Parameter[];
   readonly returnType?: Expression | undefined;
-  readonly body: Block;
 }
 
 /** The code of a lambda, function or template: parameters, and a body that runs with locals of its own. */
@@ -20,21 +19,31 @@ export class Routine {
   readonly returnType: Closure<PType> | undefined;
   readonly minArgs: number;
   readonly maxArgs: number;
-  private readonly body: Closure;
+  /** A required parameter after an optional one. */
+  private readonly misplaced: Parameter | undefined;
 
   constructor(
     readonly name: string,
-    { parameters, returnType, body }: RoutineSyntax,
+    { parameters, returnType }: RoutineSyntax,
+    private readonly body: Closure,
   ) {
     this.parameters = new Parameters(parameters);
     this.returnType = returnType && compileType(returnType);
-    this.body = compile(body);
     this.minArgs = parameters.filter((parameter) => !parameter.default && !parameter.capturesRest).length;
     this.maxArgs = parameters.at(-1)?.capturesRest ? Infinity : parameters.length;
+    this.misplaced = parameters.find(
+      (parameter, i) => i >= this.minArgs && !parameter.default && !parameter.capturesRest,
+    );
   }
 
   /** Arguments beyond the parameters are dropped. */
   call(args: readonly Value[], scope: ContainerScope): Value {
+    if (this.misplaced) {
+      throw new PuppetError(
+        `Parameter $${this.misplaced.name} is required but appears after optional parameters`,
+        this.misplaced,
+      );
+    }
     const variables = new Map<string, Value>();
     let index = 0;
     for (const parameter of this.parameters.list) {
@@ -66,7 +75,7 @@ export class Routine {
     return this.returnType ? this.checkResult(result, scope) : result;
   }
 
-  checkResult(result: Value, scope: ContainerScope): Value {
+  private checkResult(result: Value, scope: ContainerScope): Value {
     const type = this.returnType?.(scope);
     if (!type || type.isInstance(result)) return result;
     throw new PuppetError(describeMismatch(`value returned from ${this.name} has wrong type,`, type, result));

@@ -84,7 +84,8 @@ export class ContainerScope implements Scope {
     if (className === '') return this.context.topScope.variables.get(name);
     const scope = this.context.classScopes.get(className) ?? this.context.classScopes.get(className.toLowerCase());
     if (className === 'settings' && scope && !scope.variables.has('all_local')) setSettings(scope);
-    return scope?.ofClass(name);
+    // A fact or a classifier's parameter can have a qualified name.
+    return scope ? scope.ofClass(name) : this.context.topScope.variables.get(`${className}::${name}`);
   }
 
   group(index: number): Value | undefined {

@@ -3,6 +3,7 @@ import type { FunctionDefinition } from '../syntax/ast.ts';
 import type { PType } from '../types/type.ts';
 import type { Value } from '../values/value.ts';
 import { Jump, type CallSite, type Context, type Lambda, type PuppetFunction } from './context.ts';
+import { closureOf } from './expressions.ts';
 import { Routine, withoutLocals } from './routine.ts';
 import { containerScope } from './scope.ts';
 
@@ -13,7 +14,7 @@ export class UserFunction implements PuppetFunction {
 
   constructor(definition: FunctionDefinition) {
     this.name = definition.name;
-    this.routine = new Routine(definition.name, definition);
+    this.routine = new Routine(definition.name, definition, closureOf(definition.body));
   }
 
   call(args: readonly Value[], site: CallSite, lambda?: Lambda): Value {
@@ -25,7 +26,8 @@ export class UserFunction implements PuppetFunction {
       try {
         return routine.call(args, scope);
       } catch (thrown) {
-        if (thrown instanceof Jump && thrown.kind === 'return') return routine.checkResult(thrown.value, scope);
+        // Puppet does not check what `return` gives against the return type.
+        if (thrown instanceof Jump && thrown.kind === 'return') return thrown.value;
         throw thrown;
       }
     });

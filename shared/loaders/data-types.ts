@@ -1,5 +1,6 @@
+import { CORE_TYPES } from '../catalog/core-types.ts';
 import { relativeName } from '../catalog/reference.ts';
-import type { Environment } from '../code/environment.ts';
+import type { Environment, Settings } from '../code/environment.ts';
 import { PuppetError, UnsupportedError } from '../errors.ts';
 import type { Expression, TypeAlias } from '../syntax/ast.ts';
 import {
@@ -24,6 +25,21 @@ export class DataTypes implements TypeResolver {
   private readonly found = new Map<string, PType>();
 
   constructor(private readonly environment: Environment) {}
+
+  get strict(): Settings['strict'] {
+    return this.environment.settings.strict;
+  }
+
+  assertMainAliasesAreNew(): void {
+    const definitions = this.environment.service(Definitions);
+    for (const alias of definitions.mainAliases) {
+      const name = relativeName(alias.name).toLowerCase();
+      const defined = [...definitions.mainContainers].some((other) => other.kind === 'define' && other.name === name);
+      if (defined || CORE_TYPES.has(name) || builtinType(name)) {
+        throw new PuppetError(`Attempt to redefine the type '${alias.name}'`, alias);
+      }
+    }
+  }
 
   resolveType(name: string): PType {
     return this.find(name) ?? new TypeReferenceType(name);
@@ -52,6 +68,7 @@ export class DataTypes implements TypeResolver {
   }
 
   private resourceType(name: string): PType | undefined {
+    if (name === 'node') return new ResourceType('Node');
     const type = this.environment.service(ResourceTypes).find(name);
     return type && new ResourceType(type.typeName);
   }

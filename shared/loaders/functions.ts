@@ -1,14 +1,10 @@
 import { builtinFunction, builtinFunctionNames } from '../builtins/index.ts';
 import { relativeName } from '../catalog/reference.ts';
 import type { Environment } from '../code/environment.ts';
-import { readSource } from '../code/text.ts';
 import type { PuppetFunction } from '../evaluation/context.ts';
 import { UserFunction } from '../evaluation/user-function.ts';
 import { loadRubyFunction } from '../ruby/index.ts';
 import type { FunctionDefinition } from '../syntax/ast.ts';
-import { Hash } from '../values/hash.ts';
-import { parseJson } from '../values/json.ts';
-import { isArray } from '../values/value.ts';
 import { Definitions } from './definitions.ts';
 import { indexRubyFiles, type RubyFile } from './ruby-files.ts';
 import { loadSoleDefinition } from './sole-definition.ts';
@@ -16,7 +12,7 @@ import { loadSoleDefinition } from './sole-definition.ts';
 const MODERN = 'lib/puppet/functions';
 const LEGACY = 'lib/puppet/parser/functions';
 
-/** An environment's functions. Puppet's own come first, then the environment's, then those of modules. */
+/** An environment's functions. The main manifest's come first, then Puppet's, the environment's and the modules'. */
 export class Functions {
   private readonly found = new Map<string, PuppetFunction>();
   /** For names that several modules define, where the caller's module decides. */
@@ -46,7 +42,7 @@ export class Functions {
     const known = this.found.get(name) ?? this.contested.get(`${name} ${caller}`);
     if (known) return known;
     const definitions = this.environment.service(Definitions);
-    let found = builtinFunction(name) ?? this.written(definitions.mainFunction(name)) ?? this.fromOwner(name);
+    let found = this.written(definitions.mainFunction(name)) ?? builtinFunction(name) ?? this.fromOwner(name);
     if (!found) {
       const files = this.index().get(name) ?? [];
       const file = this.nearest(files, caller);
@@ -88,18 +84,8 @@ export class Functions {
   private nearest(files: readonly RubyFile[], caller: string | undefined): RubyFile | undefined {
     const module =
       files.length > 1 && [...this.environment.modules.values()].find(({ path }) => caller?.startsWith(`${path}/`));
-    const preferred = module ? [module.name, ...this.dependencies(module.path)] : [];
+    const preferred = module ? [module.name, ...module.dependencies] : [];
     return preferred.flatMap((name) => files.filter(({ moduleName }) => moduleName === name))[0] ?? files[0];
-  }
-
-  private dependencies(modulePath: string): string[] {
-    const source = readSource(this.environment.files, `${modulePath}/metadata.json`);
-    const metadata = source && parseJson(source);
-    const dependencies = metadata instanceof Hash ? metadata.get('dependencies') : undefined;
-    return (isArray(dependencies) ? dependencies : []).flatMap((dependency) => {
-      const name = dependency instanceof Hash ? dependency.get('name') : undefined;
-      return typeof name === 'string' ? [name.replace(/^.*?[-/]/, '')] : [];
-    });
   }
 
   private index(): ReadonlyMap<string, readonly RubyFile[]> {

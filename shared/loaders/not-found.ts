@@ -27,7 +27,9 @@ function containerNames(environment: Environment, name: string): string[] {
 function placesSearched(environment: Environment, name: string, also: readonly string[] = []): string {
   const paths = candidateManifests(environment, name);
   if (paths.length > 0) return `Looked in the main manifest, ${[...paths, ...also].join(', ')}.`;
-  const [moduleName] = name.split('::');
+  const [moduleName = ''] = name.split('::');
+  const reason = environment.ignoredModules.get(moduleName);
+  if (reason) return `Puppet ignores the module '${moduleName}', because ${reason}.`;
   return `It is not in the main manifest, and there is no module '${moduleName}' in ${environment.modulepath.join(':')}.`;
 }
 

@@ -1,6 +1,5 @@
 import { CORE_TYPES, VENDORED_TYPES } from '../catalog/core-types.ts';
 import { NativeSchema } from '../catalog/native-schema.ts';
-import { relativeName } from '../catalog/reference.ts';
 import type { NativeType } from '../catalog/resource-type.ts';
 import type { Environment } from '../code/environment.ts';
 import { loadRubyType } from '../ruby/index.ts';
@@ -20,7 +19,7 @@ export class ResourceTypes {
   find(written: string): DeclarableType | undefined {
     const known = this.found.get(written);
     if (known) return known;
-    const name = relativeName(written).toLowerCase();
+    const name = written.toLowerCase();
     const type = this.found.get(name) ?? this.load(name);
     if (type) this.found.set(name, type).set(type.typeName, type);
     return type;

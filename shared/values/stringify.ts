@@ -5,8 +5,8 @@ import { Float, isArray, type Value } from './value.ts';
 export function formatFloat(value: number): string {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
-  const size = Math.abs(value);
-  if (size >= 1e-4 && size < 1e16) return Number.isInteger(value) ? `${value}.0` : String(value);
+  const [size, whole] = [Math.abs(value), Number.isInteger(value)];
+  if (size >= 1e-4 && size < (whole ? 1e15 : 1e16)) return whole ? `${value}.0` : String(value);
   const [digits = '', exponent = ''] = value.toExponential().split('e');
   return `${digits.includes('.') ? digits : `${digits}.0`}e${exponent.charAt(0)}${exponent.slice(1).padStart(2, '0')}`;
 }

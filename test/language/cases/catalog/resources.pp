@@ -86,3 +86,14 @@ define d { notify { "in ${title}": } }
 d { 'top': noop => true }
 class c { d { 'class': noop => true } }
 include c
+#=== a title from create_resources keeps its type
+# show: tags
+define d { notice(type($title), type($name)) }
+create_resources(d, {80 => {}})
+create_resources(notify, {443 => {}})
+#=== a reference that has been a parameter is no longer a type
+define d ($r) { notice(Notify[n] == $r, Notify[n] in [$r]) }
+notify { 'n': }
+d { 'x': r => Notify[n] }
+@notify { 'v': require => [Notify[n]] }
+Notify <| require == Notify[n] |>

@@ -79,3 +79,15 @@ include c
 <%= $a %> <% [1, 2].each |$i| { %><%= $i * $b %><% } %> <%= $outer %> <%= defined('$own') -%>
 #=== EPP refuses an undeclared argument
 inline_epp('<% | $a = 1 | %>', b => 1)
+#=== return and next end a template with their value
+notice(inline_epp('a<% return() %>b') =~ Undef, inline_epp('a<% next("c") %>b'))
+#=== return is not checked against the return type
+function f() >> String { return(1) }
+notice(f())
+#=== a required parameter cannot follow an optional one
+function f($a = 1, $b) { }
+f(1, 2)
+#=== the classifier can set a qualified variable
+notice($a::b)
+#--- node.json
+{"parameters": {"a::b": 1}}

@@ -69,3 +69,23 @@ class m {
 #=== the types that come with Puppet
 host { 'h': ip => '192.0.2.1' }
 sshkey { 'h@ssh-rsa': key => 'k' }
+#=== a module with incomplete metadata is ignored
+# error: has no 'source'
+include m
+#--- modules/m/manifests/init.pp
+class m { }
+#--- modules/m/metadata.json
+{"name": "example-m"}
+#=== unreadable metadata is passed over when not strict
+include m
+#--- modules/m/manifests/init.pp
+class m { }
+#--- modules/m/metadata.json
+{ broken
+#--- node.json
+{"settings": {"strict": "warning"}}
+#=== the main manifest can replace a built-in function
+function abs($x) { 'ours' }
+notice(abs(-1))
+#=== it cannot replace a type
+type Notify = String
