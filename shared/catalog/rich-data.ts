@@ -1,7 +1,7 @@
 import { PuppetError, UnsupportedError } from '../errors.ts';
 import type { CallSite } from '../evaluation/context.ts';
 import { RubySymbol } from '../ruby/symbol.ts';
-import { TypeReferenceType, createObject, parseType, typeLabel } from '../types/index.ts';
+import { ObjectType, TypeReferenceType, createObject, parseType, typeLabel } from '../types/index.ts';
 import { newInstance } from '../types/new/index.ts';
 import { PType } from '../types/type.ts';
 import { Binary } from '../values/binary.ts';
@@ -145,7 +145,8 @@ function decodeTagged(tag: string | PType, data: Hash, site: CallSite): Value {
   const type = typeof tag === 'string' ? parseType(tag, site.scope.context) : tag;
   if (type instanceof TypeReferenceType) throw new PuppetError(`Rich data names the unknown type '${tag.toString()}'`);
   if (typeof content === 'string') return newInstance(type, [content], site);
-  if (content instanceof Hash) return createObject(type, content.size > 0 ? [content] : [], site);
+  if (content instanceof Hash && type instanceof ObjectType)
+    return createObject(type, content.size > 0 ? [content] : [], site);
   throw new PuppetError(`Cannot create a ${type.name} from the ${typeLabel(content)} in rich data`);
 }
 

@@ -40,7 +40,14 @@ Timestamp[1, 2]; SemVer['1.x']; URI[{scheme => 'a'}]; Init[String, '%d']; Resour
 
 const richScalars = fc.oneof(
   plainScalars,
-  fc.constantFrom(DEFAULT, '__ptype', Regexp.of('a/b'), SemVer.parse('1.2.3-a+b'), SemVerRange.parse('1.x'), Uri.parse('a:b')),
+  fc.constantFrom(
+    DEFAULT,
+    '__ptype',
+    Regexp.of('a/b'),
+    SemVer.parse('1.2.3-a+b'),
+    SemVerRange.parse('1.x'),
+    Uri.parse('a:b'),
+  ),
   fc.uint8Array().map((bytes) => new Binary(bytes)),
   fc.bigInt(-(10n ** 20n), 10n ** 20n).map((nanoseconds) => new Timestamp(nanoseconds)),
   fc.integer().map((seconds) => Timespan.fromSeconds(seconds)),

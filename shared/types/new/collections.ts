@@ -95,7 +95,7 @@ export const newHash = (): ConstructorDefinition => ({
       params: ['Any $from'],
       run([from]: readonly [Value]) {
         if (from instanceof Hash) return from;
-        if (!parseType('Iterable').isInstance(from)) throw notConvertible(from, 'Hash');
+        if (!parseType('Iterable').isInstance(from)) throw new PuppetError(notConvertible(from, 'Hash'));
         return fromAlternating([...itemsOf(from)]);
       },
     },

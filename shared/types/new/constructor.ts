@@ -4,12 +4,17 @@ import type { CallSite, PuppetFunction } from '../../evaluation/context.ts';
 import type { Value } from '../../values/value.ts';
 import { IntegerType, TupleType, generalize, inferType, parseType } from '../index.ts';
 
+/** An overload that is tried last, and only says why the call fails. */
+export interface Refusal {
+  readonly params: readonly string[];
+  explain(args: readonly (Value | undefined)[]): string;
+}
+
 export interface ConstructorDefinition {
   /** Puppet's name for the function, which its messages quote. */
   readonly name: string;
   readonly overloads: readonly SignatureDefinition[];
-  /** Overloads that are tried last, and only fail with a better message. */
-  readonly refusals?: readonly SignatureDefinition[];
+  readonly refusals?: readonly Refusal[];
 }
 
 function tupleOf({ params }: SignatureDefinition): TupleType {
@@ -24,7 +29,14 @@ export class Constructor {
   private tuples: readonly TupleType[] | undefined;
 
   constructor(private readonly definition: ConstructorDefinition) {
-    this.function = defineFunction(definition.name, ...definition.overloads, ...(definition.refusals ?? []));
+    const { name, overloads, refusals = [] } = definition;
+    const failing = refusals.map(({ params, explain }): SignatureDefinition => ({
+      params,
+      run(args) {
+        throw new PuppetError(`'${name}' ${explain(args)}`);
+      },
+    }));
+    this.function = defineFunction(name, ...overloads, ...failing);
   }
 
   get signatures(): readonly TupleType[] {
@@ -36,18 +48,13 @@ export class Constructor {
   }
 }
 
-export function notConvertible(value: Value, target: string): PuppetError {
+export function notConvertible(value: Value, target: string): string {
   const subject =
     typeof value === 'string' ? `The string '${value}'` : `Value of type ${generalize(inferType(value)).toString()}`;
-  return new PuppetError(`${subject} cannot be converted to ${target}`);
+  return `${subject} cannot be converted to ${target}`;
 }
 
 /** Says that the first argument cannot be converted, provided that the others fit. */
-export function refusal(target: string, ...options: string[]): SignatureDefinition {
-  return {
-    params: ['Any $from', ...options],
-    run([from]: readonly [Value]) {
-      throw notConvertible(from, target);
-    },
-  };
+export function refusal(target: string, ...options: string[]): Refusal {
+  return { params: ['Any $from', ...options], explain: ([from]: readonly [Value]) => notConvertible(from, target) };
 }

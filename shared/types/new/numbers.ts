@@ -38,7 +38,7 @@ function toInteger(from: Convertible, radix?: Value): Integer {
   if (from instanceof TimeData) return integer(from.wholeSeconds());
   if (typeof from !== 'string') return typeof from === 'boolean' ? Number(from) : from;
   const value = wholeInteger(joinSign(from), typeof radix === 'number' ? radix : undefined);
-  if (value === undefined) throw notConvertible(from, 'Integer');
+  if (value === undefined) throw new PuppetError(notConvertible(from, 'Integer'));
   return integer(value);
 }
 
@@ -47,7 +47,7 @@ function toFloat(from: Convertible): Float {
   if (from instanceof TimeData) return new Float(from.seconds());
   if (typeof from !== 'string') return new Float(Number(from));
   const value = /^0b/i.test(from) ? Number(from) : wholeFloat(joinSign(from));
-  if (value === undefined) throw notConvertible(from, 'Float');
+  if (value === undefined) throw new PuppetError(notConvertible(from, 'Float'));
   return new Float(value);
 }
 
@@ -55,7 +55,7 @@ function toNumeric(from: Convertible): Integer | Float {
   if (from instanceof Float || from instanceof TimeData) return toFloat(from);
   if (typeof from !== 'string' || /^0b/i.test(from)) return toInteger(from);
   const value = parseNumeric(from);
-  if (value === undefined) throw notConvertible(from, 'Numeric');
+  if (value === undefined) throw new PuppetError(notConvertible(from, 'Numeric'));
   return value;
 }
 
@@ -88,20 +88,20 @@ export const newInteger = (): ConstructorDefinition => ({
   refusals: [
     {
       params: ['Hash $hash_args'],
-      run([hash]: readonly [Hash]) {
+      explain([hash]: readonly [Hash]) {
         const from = hash.get('from');
         if (from === undefined || parseType(TO_INTEGER).isInstance(from)) {
           checkRadix(hash.get('radix'));
           assertInstance('Integer.new', parseType(INTEGER_HASH), hash);
         }
-        throw notConvertible(from ?? null, 'Integer');
+        return notConvertible(from ?? null, 'Integer');
       },
     },
     {
       params: ['Any $from', 'Integer $radix?', 'Boolean $abs?'],
-      run([from, radix]: readonly [Value, Integer?]) {
+      explain([from, radix]: readonly [Value, Integer?]) {
         checkRadix(radix);
-        throw notConvertible(from, 'Integer');
+        return notConvertible(from, 'Integer');
       },
     },
   ],

@@ -42,9 +42,7 @@ export function newSemVer(): ConstructorDefinition {
     refusals: [
       {
         params: ['String $str'],
-        run([text]: readonly [string]) {
-          throw notConvertible(text, 'a SemVer');
-        },
+        explain: ([text]: readonly [string]) => notConvertible(text, 'a SemVer'),
       },
     ],
   };
