@@ -86,7 +86,8 @@ export function newBinary(): ConstructorDefinition {
 export function newUri(): ConstructorDefinition {
   const members = URI_PARTS.map((part) => `Optional[${part}] => ${part === 'port' ? 'Integer[0]' : 'String[1]'}`);
   return {
-    name: 'new_uri',
+    // Puppet's messages do call it that.
+    name: 'new_error',
     overloads: [
       { params: ['String[1] $uri'], run: ([text]: readonly [string]) => Uri.parse(text) },
       {
