@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { toRichData } from './catalog/rich-data.ts';
 import { serializeCatalog } from './catalog/serialize.ts';
 import type { Environment } from './code/environment.ts';
 import { PuppetError, UnsupportedError } from './errors.ts';
@@ -7,6 +8,7 @@ import { Jump, Restart, type ClassifiedNode, type Context, type LogEntry, type O
 import { evaluateNode, openCatalog } from './evaluation/evaluate-node.ts';
 import { redactSecrets } from './lookup/index.ts';
 import { formatLocation } from './syntax/source.ts';
+import type { Value } from './values/value.ts';
 
 export interface CompileOptions {
   readonly codeId?: string;
@@ -50,6 +52,14 @@ export function describeFailure(error: PuppetError): CompileFailure {
   const { source, offset } = location;
   const line = source.line(offset);
   return { ...failure, file: source.path, line, column: source.column(offset), sourceLine: source.lineText(line) };
+}
+
+function encode(value: Value, context: Context): Value {
+  const data = toRichData(value, (message) => context.log('warning', message));
+  if (data === value || context.environment.richData) return data;
+  throw new UnsupportedError(
+    'environment.conf has `rich_data = false`, and turning rich values into text is not supported',
+  );
 }
 
 function run<T>(create: () => Compiler, use: (compiler: Compiler) => T): T {
@@ -103,7 +113,7 @@ export function compile(
         codeId: options.codeId,
         uuid: randomUUID(),
       };
-      return serializeCatalog(compiler.catalog, header, (message) => compiler.log('warning', message));
+      return serializeCatalog(compiler.catalog, header, (value) => encode(value, compiler));
     });
     return { ok: true, catalog, logs: logs() };
   } catch (thrown) {

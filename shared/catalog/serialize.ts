@@ -1,4 +1,4 @@
-import { PuppetError } from '../errors.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
 import { isText } from '../values/bytes.ts';
 import { Hash } from '../values/hash.ts';
 import { generateJson } from '../values/json.ts';
@@ -6,7 +6,6 @@ import { flatten, isArray, type Value } from '../values/value.ts';
 import type { Catalog } from './catalog.ts';
 import { ResourceReference } from './reference.ts';
 import type { Resource } from './resource.ts';
-import { toRichData } from './rich-data.ts';
 
 export interface CatalogHeader {
   readonly name: string;
@@ -16,7 +15,8 @@ export interface CatalogHeader {
   readonly uuid: string;
 }
 
-type Warn = (message: string) => void;
+/** Turns a value into data that JSON can hold. */
+type Encode = (value: Value) => Value;
 
 const quote = JSON.stringify;
 
@@ -35,13 +35,13 @@ function referencesToText(value: Value): Value {
   return value instanceof ResourceReference ? value.toString() : value;
 }
 
-function valueJson(value: Value, warn: Warn): string {
+function valueJson(value: Value, encode: Encode): string {
   if (typeof value === 'string' && isText(value)) return quote(value);
   const flat = isArray(value) && holdsReference(value) ? flatten(value) : value;
-  return generateJson(toRichData(referencesToText(flat), warn));
+  return generateJson(encode(referencesToText(flat)));
 }
 
-function parametersJson(resource: Resource, warn: Warn): string {
+function parametersJson(resource: Resource, encode: Encode): string {
   const { namevar } = resource.schema;
   const attributes = resource.attributes();
   const name = attributes.get('name');
@@ -53,31 +53,32 @@ function parametersJson(resource: Resource, warn: Warn): string {
   attributes.forEach((value, attribute) => {
     if (attribute === namevar && value === resource.title && resource.hasStringTitle) return;
     try {
-      json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(value, warn)}`;
+      json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(value, encode)}`;
     } catch (error) {
       if (!(error instanceof PuppetError)) throw error;
-      throw new PuppetError(`${resource.ref}, parameter '${attribute}': ${error.detail}`, resource.location);
+      const Failure = error instanceof UnsupportedError ? UnsupportedError : PuppetError;
+      throw new Failure(`${resource.ref}, parameter '${attribute}': ${error.detail}`, resource.location);
     }
   });
   return json && `,"parameters":{${json}}`;
 }
 
-function resourceJson(resource: Resource, warn: Warn): string {
+function resourceJson(resource: Resource, encode: Encode): string {
   const { location, sensitiveParameters } = resource;
   let json = `{"type":"${resource.type}","title":${quote(resource.title)},"tags":${quote([...resource.tags])}`;
   if (location?.source.path !== undefined) json += `,"file":${quote(location.source.path)}`;
   if (location) json += `,"line":${location.source.line(location.offset)}`;
-  json += `,"exported":${resource.exported},"kind":"${resource.kind}"${parametersJson(resource, warn)}`;
+  json += `,"exported":${resource.exported},"kind":"${resource.kind}"${parametersJson(resource, encode)}`;
   return sensitiveParameters ? `${json},"sensitive_parameters":${quote(sensitiveParameters)}}` : `${json}}`;
 }
 
 /** The catalog as an agent gets it, in `rich_data_json`. */
-export function serializeCatalog(catalog: Catalog, header: CatalogHeader, warn: Warn): string {
+export function serializeCatalog(catalog: Catalog, header: CatalogHeader, encode: Encode): string {
   const resources: string[] = [];
   const edges: string[] = [];
   for (const resource of catalog.resources) {
     if (resource.virtual) continue;
-    resources.push(resourceJson(resource, warn));
+    resources.push(resourceJson(resource, encode));
     for (const container of resource.containers) {
       if (!container.virtual) edges.push(`{"source":${quote(container.ref)},"target":${quote(resource.ref)}}`);
     }

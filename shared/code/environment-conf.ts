@@ -9,6 +9,7 @@ export interface EnvironmentConf {
   readonly modulepath: readonly string[];
   readonly manifest: string;
   readonly configVersion: string | undefined;
+  readonly richData: boolean;
 }
 
 /** Puppet ignores settings in any section but `main`. */
@@ -71,5 +72,6 @@ export function readEnvironmentConf(
       .flatMap((folder) => expandFolders(files, posix.resolve(directory, folder))),
     manifest: posix.resolve(directory, interpolate(settings.get('manifest') || 'manifests')),
     configVersion: settings.get('config_version'),
+    richData: settings.get('rich_data') !== 'false',
   };
 }

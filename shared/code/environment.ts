@@ -37,6 +37,7 @@ export class Environment {
   /** The main manifest: a file or a folder, which need not exist. */
   readonly manifest: string;
   readonly configVersion: string | undefined;
+  readonly richData: boolean;
   private moduleIndex: ModuleIndex | undefined;
   private readonly services = new Map<unknown, unknown>();
 
@@ -51,6 +52,7 @@ export class Environment {
     this.modulepath = conf.modulepath;
     this.manifest = conf.manifest;
     this.configVersion = conf.configVersion;
+    this.richData = conf.richData;
   }
 
   get modules(): ModuleIndex['modules'] {
