@@ -1,23 +1,50 @@
 import { PuppetError } from '../errors.ts';
-import { isAssignable, parseType } from '../types/index.ts';
+import { inferDetailedType, isAssignable, parseType } from '../types/index.ts';
 import { PType } from '../types/type.ts';
+import { Binary } from '../values/binary.ts';
 import { compareStrings } from '../values/compare.ts';
 import { Hash } from '../values/hash.ts';
-import type { Value } from '../values/value.ts';
+import { PuppetObject } from '../values/object.ts';
+import { Float, isInteger, type Value } from '../values/value.ts';
 import { parseFormat, type Format, type FormatMap } from './format.ts';
 
 type Entry = FormatMap[number];
 
-let defaults: FormatMap | undefined;
+const PLAIN = parseFormat('%s');
+export const PROGRAM = parseFormat('%p');
+const FLOAT = parseFormat('%f');
+const INTEGER = parseFormat('%d');
+const BASE64 = parseFormat('%B');
 
-export function defaultFormats(): FormatMap {
-  if (defaults) return defaults;
-  const itemFormats: FormatMap = [[parseType('Any'), parseFormat('%p')]];
-  const letters = { Object: 'p', Float: 'f', Numeric: 'd', Array: 'a', Hash: 'h', Binary: 'B', Any: 's' };
-  return (defaults = Object.entries(letters).map(([name, letter]) => {
-    const format = parseFormat(`%${letter}`);
-    return [parseType(name), name === 'Array' || name === 'Hash' ? { ...format, itemFormats } : format];
-  }));
+/** Gives the format for a value. */
+export type Formats = (value: Value) => Format;
+
+/** What `defaultFormatMap` gives, without the cost of inferring a type. */
+export function defaultFormat(value: Value): Format {
+  if (typeof value !== 'object') return isInteger(value) ? INTEGER : PLAIN;
+  if (value instanceof Float) return FLOAT;
+  return value instanceof Binary ? BASE64 : value instanceof PuppetObject ? PROGRAM : PLAIN;
+}
+
+function defaultFormatMap(): FormatMap {
+  const container = { ...PLAIN, itemFormats: [[parseType('Any'), PROGRAM] as const] };
+  const formats = {
+    Object: PROGRAM,
+    Float: FLOAT,
+    Numeric: INTEGER,
+    Array: container,
+    Hash: container,
+    Binary: BASE64,
+    Any: PLAIN,
+  };
+  return Object.entries(formats).map(([name, format]) => [parseType(name), format]);
+}
+
+export function lookUpIn(map: FormatMap): Formats {
+  return (value) => {
+    const actual = inferDetailedType(value);
+    return map.find(([type]) => isAssignable(type, actual))?.[1] ?? PLAIN;
+  };
 }
 
 function readFormat(value: Value): Format {
@@ -74,5 +101,5 @@ function mergeFormats(lower: FormatMap | undefined, higher: FormatMap | undefine
 
 /** A user's hash from types to formats, laid over the defaults. */
 export function formatMapOf(hash: Hash): FormatMap {
-  return mergeFormats(defaultFormats(), readFormatMap(hash)) ?? [];
+  return mergeFormats(defaultFormatMap(), readFormatMap(hash)) ?? [];
 }

@@ -4,15 +4,10 @@ import { PuppetIterator } from '../values/iterator.ts';
 import { PuppetObject } from '../values/object.ts';
 import { rstrip, stringLength } from '../values/strings.ts';
 import { DEFAULT, isArray, type Value } from '../values/value.ts';
-import { defaultFormats, formatMapOf } from './format-map.ts';
-import { illegalFormat, parseFormat, type Format, type FormatMap } from './format.ts';
+import { PROGRAM, defaultFormat, formatMapOf, lookUpIn, type Formats } from './format-map.ts';
+import { illegalFormat, parseFormat, type Format } from './format.ts';
 import { formatObject, indentation } from './objects.ts';
 import { formatScalar } from './scalars.ts';
-
-const PLAIN = parseFormat('%s');
-const PROGRAM = parseFormat('%p');
-
-type Formats = (value: Value) => Format;
 
 interface Place {
   readonly level: number;
@@ -25,10 +20,6 @@ interface Place {
 const TOP: Place = { level: 0, inArray: false, indenting: false };
 
 const isCollection = (value: Value | undefined): boolean => isArray(value) || value instanceof Hash;
-
-function lookUpIn(map: FormatMap): Formats {
-  return (value) => map.find(([type]) => type.isInstance(value))?.[1] ?? PLAIN;
-}
 
 function convertItem(item: Value, container: Format, formats: Formats, place: Place): string {
   if (isCollection(item) || item instanceof PuppetObject) return convert(item, formats, place);
@@ -92,12 +83,11 @@ function convert(value: Value, formats: Formats, place: Place): string {
 /** `String.new`. The formats are one for the value itself, or a hash from types to formats. */
 export function convertToString(value: Value, formats: Value = DEFAULT): string {
   if (formats instanceof Hash) return convert(value, lookUpIn(formatMapOf(formats)), TOP);
-  const defaults = lookUpIn(defaultFormats());
-  if (formats === DEFAULT) return convert(value, defaults, TOP);
+  if (formats === DEFAULT) return convert(value, defaultFormat, TOP);
   if (typeof formats !== 'string') throw new PuppetError('The formats must be a String, a Hash or default');
   const format = parseFormat(formats);
   // The format of an array serves the arrays within it too, and likewise for a hash.
   const isAlike = (other: Value): boolean =>
     isArray(value) ? isArray(other) : value instanceof Hash ? other instanceof Hash : other === value;
-  return convert(value, (other) => (isAlike(other) ? format : defaults(other)), TOP);
+  return convert(value, (other) => (isAlike(other) ? format : defaultFormat(other)), TOP);
 }
