@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { DEFAULT_RETENTION_DAYS } from '../shared/nodes/retention.ts';
 import type { CompileOptions } from './commands/compile.ts';
 import { startCompiler } from './compiler.ts';
 import * as options from './options.ts';
@@ -58,6 +59,12 @@ program
   .option('--ca-port <number>', 'give the CA a port of its own, as on AWS', options.wholeNumber(0, 65_535))
   .option('--autosign', 'sign every acceptable certificate request')
   .option('--workers <number>', 'the most compiles at once (default: one a core, up to 4)', options.wholeNumber(1, 256))
+  .option(
+    '--retention-days <days>',
+    'how long to keep facts and reports',
+    options.wholeNumber(1, 3650),
+    DEFAULT_RETENTION_DAYS,
+  )
   .addOption(options.timeLimit())
   .addOption(options.memoryLimit())
   .action(async (given) => (await import('./commands/serve.ts')).serve(given));
@@ -92,6 +99,28 @@ options
   .option('--parameters', "remove the node's parameters")
   .option('--environment', 'leave the environment to the agent again')
   .action(async (certname, given) => (await classificationCommands()).removeClassification(certname, given));
+
+const nodes = program.command('nodes').description('see what agents have sent');
+const nodesCommands = () => import('./commands/nodes.ts');
+
+options
+  .withStorage(nodes.command('list', { isDefault: true }))
+  .description("each node's last run, status, environment and code version")
+  .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
+  .action(async (given) => (await nodesCommands()).listNodes(given));
+
+options
+  .withStorage(nodes.command('facts <certname>'))
+  .description("print a node's latest facts, in a form that `compile --facts` takes")
+  .action(async (certname, given) => (await nodesCommands()).showLatest('facts', certname, given));
+
+options
+  .withStorage(nodes.command('report <certname>'))
+  .description("print a node's last report")
+  .action(async (certname, given) => (await nodesCommands()).showLatest('report', certname, given));
+
+// The SDK's notice about its own future releases is not for the users of this one.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

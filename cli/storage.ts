@@ -1,9 +1,14 @@
+import { requirePath } from '../shared/code/sources.ts';
 import { InputError } from '../shared/input.ts';
 import type { Storage } from '../shared/storage/storage.ts';
 import type { StorageOptions } from './options.ts';
 
 async function open({ state, table, bucket }: StorageOptions): Promise<Storage> {
-  if (state !== undefined) return (await import('./local/state.ts')).openState(state, 'command');
+  if (state !== undefined) {
+    // A slip in the path must not start a new state that no server reads.
+    requirePath(state, 'folder', 'The state folder');
+    return (await import('./local/state.ts')).openState(state, 'command');
+  }
   if (table && bucket) return (await import('../shared/storage/aws-storage.ts')).openAwsStorage(table, bucket);
   throw new InputError('Say where: --state for a local server, or --table and --bucket for a stage on AWS');
 }

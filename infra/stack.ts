@@ -5,6 +5,7 @@ import * as lambda from 'aws-cdk-lib/aws-lambda';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
+import { HISTORY_KINDS } from '../shared/nodes/retention.ts';
 import { TABLE_SCHEMA } from '../shared/storage/table-schema.ts';
 import { AgentDoor } from './agent-door.ts';
 import type { StageSettings } from './stage.ts';
@@ -38,6 +39,10 @@ export class StringlessStack extends Stack {
       blockPublicAccess: s3.BlockPublicAccess.BLOCK_ALL,
       encryption: s3.BucketEncryption.S3_MANAGED,
       enforceSSL: true,
+      lifecycleRules: HISTORY_KINDS.map((kind) => ({
+        prefix: `${kind}/`,
+        expiration: Duration.days(stage.retentionDays),
+      })),
       autoDeleteObjects: !stage.retainData,
       removalPolicy,
     });
@@ -55,12 +60,17 @@ export class StringlessStack extends Stack {
         STRINGLESS_TABLE: table.tableName,
         STRINGLESS_BUCKET: bucket.bucketName,
         STRINGLESS_SERVER_NAME: stage.domain,
+        STRINGLESS_RETENTION_DAYS: String(stage.retentionDays),
         STRINGLESS_TIME_LIMIT: String(stage.compileSeconds),
       },
     });
-    const allow = (action: string, resource: string): void =>
-      agent.addToRolePolicy(new iam.PolicyStatement({ actions: [action], resources: [resource] }));
+    const allow = (action: string, resource: string, conditions?: iam.Conditions): void =>
+      agent.addToRolePolicy(new iam.PolicyStatement({ actions: [action], resources: [resource], conditions }));
     allow('dynamodb:BatchGetItem', table.tableArn);
+    allow('dynamodb:PutItem', table.tableArn, {
+      'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': HISTORY_KINDS },
+    });
+    for (const kind of HISTORY_KINDS) allow('s3:PutObject', bucket.arnForObjects(`${kind}/*`));
     allow('s3:GetObject', bucket.arnForObjects('code/*'));
     // Without this, S3 answers 403 and not 404 for an object that is absent.
     allow('s3:ListBucket', bucket.bucketArn);

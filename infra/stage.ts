@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, validate } from '../shared/input.ts';
+import { DEFAULT_RETENTION_DAYS } from '../shared/nodes/retention.ts';
 
 const certificateArn = z
   .string()
@@ -21,6 +22,8 @@ const stageSchema = z.strictObject({
   truststore: z.strictObject({ bucket: z.string().min(3), key: z.string().min(1), version: z.string().optional() }),
   /** Whether the table and the bucket outlive the stack. */
   retainData: z.boolean().default(true),
+  /** How long facts and reports are kept. */
+  retentionDays: z.int().min(1).default(DEFAULT_RETENTION_DAYS),
   /** Lambda gives a whole core from 1,769 MB. */
   memoryMb: z.int().min(512).max(10_240).default(2048),
   compileSeconds: z.int().min(1).max(240).default(60),

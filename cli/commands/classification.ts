@@ -4,7 +4,6 @@ import {
   toClassification,
   type Classification,
 } from '../../shared/classification/classification.ts';
-import { requirePath } from '../../shared/code/sources.ts';
 import { pointerOf } from '../../shared/code/version/pointer.ts';
 import { PuppetError } from '../../shared/errors.ts';
 import { InputError, validate } from '../../shared/input.ts';
@@ -32,9 +31,7 @@ interface RemoveOptions extends StorageOptions {
   readonly environment?: boolean;
 }
 
-/** A slip in `--state` must not start a new state that no server reads. */
-function addressOf(certname: string, { state }: StorageOptions): Address<Classification> {
-  if (state !== undefined) requirePath(state, 'folder', 'The state folder');
+function addressOf(certname: string): Address<Classification> {
   return classificationOf(validate(certnameSchema, certname, `The name '${certname}'`));
 }
 
@@ -57,7 +54,7 @@ function print(classification: Classification): void {
 const nothingFor = (certname: string): InputError => new InputError(`Nothing is set for '${certname}'`);
 
 export async function setClassification(certname: string, options: SetOptions): Promise<void> {
-  const address = addressOf(certname, options);
+  const address = addressOf(certname);
   const { class: classes, parameter, environment, file } = options;
   if (!classes && !parameter && environment === undefined && file === undefined) {
     throw new InputError('Give at least one of --class, --parameter, --environment and --file');
@@ -86,14 +83,14 @@ export async function setClassification(certname: string, options: SetOptions): 
 }
 
 export async function showClassification(certname: string, options: StorageOptions): Promise<void> {
-  const address = addressOf(certname, options);
+  const address = addressOf(certname);
   const stored = await usingStorage(options, ({ table }) => table.get(address));
   if (!stored) throw nothingFor(certname);
   print(stored.value);
 }
 
 export async function removeClassification(certname: string, options: RemoveOptions): Promise<void> {
-  const address = addressOf(certname, options);
+  const address = addressOf(certname);
   const left = await usingStorage(options, ({ table }) =>
     table.update(address, (stored) => {
       if (!stored) throw nothingFor(certname);

@@ -14,6 +14,7 @@ import { startCompiler } from '../compiler.ts';
 import { startGateway, type GatewayOptions } from '../gateway/gateway.ts';
 import { installLambdaRuntime } from '../gateway/lambda-runtime.ts';
 import { deployFolders, type FolderOptions } from '../local/deploy-folders.ts';
+import { startExpiry } from '../local/expiry.ts';
 import { openState } from '../local/state.ts';
 import { terminalLog as log } from '../local/terminal-log.ts';
 import type { LimitOptions } from '../options.ts';
@@ -23,6 +24,7 @@ export interface ServeOptions extends FolderOptions, LimitOptions {
   readonly caPort?: number;
   readonly autosign?: boolean;
   readonly workers?: number;
+  readonly retentionDays: number;
 }
 
 const SERVER_NAMES = [LOCAL_SERVER.name, 'puppet', '127.0.0.1'];
@@ -57,8 +59,11 @@ async function start(options: ServeOptions, keep: Keep): Promise<void> {
   const tls = await serverCredentials(authority);
   writeFileSync(join(options.state, 'ca.pem'), tls.ca);
 
+  const { retentionDays } = options;
+  keep(startExpiry(storage.objects, retentionDays, log));
+
   installLambdaRuntime();
-  const agent = createAgentHandler({ storage, compiler, server: LOCAL_SERVER, log });
+  const agent = createAgentHandler({ storage, compiler, server: LOCAL_SERVER, retentionDays, log });
   const ca = createCaHandler(authority, log);
   const listen = async (door: Omit<GatewayOptions, 'tls' | 'log'>): Promise<string> =>
     `https://localhost:${keep(await startGateway({ ...door, tls, log })).port}`;

@@ -80,13 +80,16 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     keepAliveTimeout: 60_000,
     noDelay: true,
   } as const;
+  const invocations = new Set<Promise<void>>();
   const server = createServer(settings, (request, response) => {
-    answer(options, request, response).catch((error: unknown) => {
-      if (response.destroyed) return;
+    const invocation = answer(options, request, response).catch((error: unknown) => {
+      if (response.destroyed && !response.writableEnded) return;
       options.log.error(String(error), { request: `${request.method} ${request.url}` });
       if (response.headersSent) response.destroy();
       else refuse(response, 502, 'Internal server error');
     });
+    invocations.add(invocation);
+    void invocation.finally(() => invocations.delete(invocation));
   });
   await once(server.listen(options.port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE' ? new InputError(`Port ${options.port} is in use; choose another`) : error;
@@ -97,6 +100,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       const timer = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');
       clearTimeout(timer);
+      await Promise.race([Promise.all(invocations), once(AbortSignal.timeout(GRACE_MS), 'abort')]);
     },
   };
 }

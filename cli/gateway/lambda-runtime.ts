@@ -51,8 +51,11 @@ export async function invoke(
       else if (chunk.length === 0 || body.write(chunk)) done();
       else body.once('drain', done);
     },
+    final(done) {
+      body?.end();
+      done();
+    },
   });
   await handler(event, stream, {});
   if (!body) throw new Error('The function did not reply');
-  body.end();
 }

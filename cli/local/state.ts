@@ -7,7 +7,10 @@ import { connect, startDatabase } from './database.ts';
 import { StateLock } from './state-lock.ts';
 
 /** Opens a state folder. A command goes through the server that has it open, if one has. */
-export async function openState(folder: string, role: 'server' | 'command'): Promise<Storage> {
+export async function openState(
+  folder: string,
+  role: 'server' | 'command',
+): Promise<Storage & { objects: FolderStore }> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // The folder itself may have existed, open to others.
   const privateFolder = (name: string): string => {

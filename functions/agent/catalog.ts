@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { classify } from '../../shared/classification/classify.ts';
 import { serverFacts } from '../../shared/classification/server-facts.ts';
 import { validate } from '../../shared/input.ts';
+import { saveFacts } from '../../shared/nodes/history.ts';
 import { generateJson } from '../../shared/values/json.ts';
 import { HttpError } from '../http/errors.ts';
 import { JSON_TYPE } from '../http/reply.ts';
@@ -29,7 +30,8 @@ function emptyCatalog(name: string, environment: string): string {
   return JSON.stringify({ tags: [], name, ...identity, environment, resources: [], edges: [], classes: [] });
 }
 
-export function catalogRoute({ storage, compiler, server, log }: AgentServices): Route {
+export function catalogRoute(services: AgentServices): Route {
+  const { storage, compiler, server, log } = services;
   const compileLog = new CompileLog(log);
   const headers = { 'X-Puppet-Compiler-Name': server.name };
   return {
@@ -39,7 +41,7 @@ export function catalogRoute({ storage, compiler, server, log }: AgentServices):
       const started = performance.now();
       const type = request.negotiate([RICH_JSON_TYPE, JSON_TYPE]);
       const form = validate(formSchema, { ...request.query(), ...request.form() }, 'The request');
-      readFacts(form.facts, certname);
+      const facts = readFacts(form.facts, certname);
 
       const { environment, codeId, classes, parameters } = await classify(storage.table, certname, form.environment);
       if (!codeId) throw unknownEnvironment(environment);
@@ -47,6 +49,12 @@ export function catalogRoute({ storage, compiler, server, log }: AgentServices):
         return { type, headers, body: emptyCatalog(certname, environment) };
       }
 
+      request.afterReply.push(() =>
+        saveFacts(storage, { certname, extensions, facts, environment, codeId }, services.retentionDays).catch(
+          (error: unknown) =>
+            log.error(`The facts were not stored: ${String(error)}`, { certname, fault: 'facts_not_stored' }),
+        ),
+      );
       const result = await compiler.compile({
         code: { kind: 'deployed', environment, codeId },
         node: {

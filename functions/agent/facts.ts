@@ -1,10 +1,16 @@
 import { z } from 'zod';
 import { PuppetError } from '../../shared/errors.ts';
 import { InputError, validate } from '../../shared/input.ts';
+import { saveFacts } from '../../shared/nodes/history.ts';
 import { Source } from '../../shared/syntax/source.ts';
 import { fields, hashSchema } from '../../shared/value-schemas.ts';
 import type { Hash } from '../../shared/values/hash.ts';
 import { parseJson } from '../../shared/values/json.ts';
+import { jsonReply } from '../http/reply.ts';
+import type { Route } from '../http/router.ts';
+import { forThatNode } from './authorize.ts';
+import { environmentQuery } from './environment.ts';
+import type { AgentServices } from './services.ts';
 
 const factsSchema = fields(z.object({ name: z.string(), values: hashSchema }));
 
@@ -17,4 +23,18 @@ export function readFacts(text: string, certname: string): Hash {
   } catch (error) {
     throw error instanceof PuppetError ? new InputError(`The facts are not valid JSON: ${error.message}`) : error;
   }
+}
+
+/** For `puppet facts upload` and `resubmit_facts`. */
+export function factsRoute({ storage, retentionDays }: AgentServices): Route {
+  return {
+    method: 'PUT',
+    path: '/puppet/v3/facts/',
+    answer: forThatNode(async (request, { certname, extensions }) => {
+      const { environment } = validate(environmentQuery, request.query(), 'The query');
+      const facts = readFacts(request.text(), certname);
+      await saveFacts(storage, { certname, extensions, facts, environment }, retentionDays);
+      return jsonReply([]);
+    }),
+  };
 }

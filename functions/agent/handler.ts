@@ -2,7 +2,10 @@ import { createHandler, type StreamingHandler } from '../http/handler.ts';
 import { TEXT_TYPE } from '../http/reply.ts';
 import type { Route } from '../http/router.ts';
 import { catalogRoute } from './catalog.ts';
+import { factsRoute } from './facts.ts';
+import { fileRoutes } from './files.ts';
 import { nodeRoute } from './node.ts';
+import { reportRoute } from './report.ts';
 import type { AgentServices } from './services.ts';
 
 const statusRoutes = ['', '/server', '/master'].map((service): Route => ({
@@ -12,5 +15,6 @@ const statusRoutes = ['', '/server', '/master'].map((service): Route => ({
 }));
 
 export function createAgentHandler(services: AgentServices): StreamingHandler {
-  return createHandler([catalogRoute(services), nodeRoute(services), ...statusRoutes], services.log);
+  const nodeRoutes = [catalogRoute, nodeRoute, factsRoute, reportRoute].map((create) => create(services));
+  return createHandler([...nodeRoutes, ...fileRoutes(services), ...statusRoutes], services.log);
 }

@@ -12,6 +12,7 @@ const environmentSchema = z.object({
   STRINGLESS_BUCKET: z.string(),
   STRINGLESS_SERVER_NAME: z.string(),
   STRINGLESS_TIME_LIMIT: z.coerce.number().positive(),
+  STRINGLESS_RETENTION_DAYS: z.coerce.number().positive(),
   AWS_LAMBDA_FUNCTION_MEMORY_SIZE: z.coerce.number().positive(),
 });
 
@@ -30,5 +31,6 @@ export const handler = createAgentHandler({
     services: codeServices(new CodeStore(storage.objects)),
   }),
   server: { name: settings.STRINGLESS_SERVER_NAME },
+  retentionDays: settings.STRINGLESS_RETENTION_DAYS,
   log: new Logger({ serviceName: 'stringless' }),
 });

@@ -7,5 +7,7 @@ export interface AgentServices {
   readonly storage: Storage;
   readonly compiler: Pick<CompilerPool, 'compile'>;
   readonly server: ServerIdentity;
+  /** How long facts and reports are kept. */
+  readonly retentionDays: number;
   readonly log: Log;
 }

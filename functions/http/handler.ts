@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import middy from '@middy/core';
+import { PuppetError } from '../../shared/errors.ts';
 import { InputError } from '../../shared/input.ts';
 import { StorageError, StoredDataError } from '../../shared/storage/errors.ts';
 import { HttpError } from './errors.ts';
@@ -15,7 +16,7 @@ function toHttpError(error: unknown): HttpError {
   if (error instanceof InputError) return new HttpError(400, error.message);
   // The cause names tables and accounts, which only the log should know.
   if (error instanceof StorageError) return new HttpError(503, 'Storage is not answering; try again shortly');
-  if (error instanceof StoredDataError) return new HttpError(500, error.message);
+  if (error instanceof StoredDataError || error instanceof PuppetError) return new HttpError(500, error.message);
   return new HttpError(500, "A fault in Stringless; the server's log has the details");
 }
 
@@ -32,7 +33,7 @@ function replyToErrors(log: Log): middy.MiddlewareObj<ProxyEvent, StreamedReply>
       const refusal = toHttpError(error);
       const fields = { request: `${event.httpMethod} ${event.path}`, status: refusal.status };
       if (refusal.status >= 500) {
-        const isKnown = [HttpError, StorageError, StoredDataError].some((kind) => error instanceof kind);
+        const isKnown = [HttpError, PuppetError, StorageError, StoredDataError].some((kind) => error instanceof kind);
         log.error(String(isKnown ? error?.message : error?.stack), fields);
       } else if (refusal.kind !== 'RESOURCE_NOT_FOUND') {
         log.warn(refusal.message, fields);
@@ -44,10 +45,15 @@ function replyToErrors(log: Log): middy.MiddlewareObj<ProxyEvent, StreamedReply>
 
 /** A Lambda handler for a REST API's streaming proxy integration. It needs the runtime's `awslambda` global. */
 export function createHandler(routes: readonly Route[], log: Log): StreamingHandler {
-  const handler = middy<ProxyEvent, StreamedReply>({ streamifyResponse: true })
+  const requests = new WeakMap<object, Request>();
+  async function requestEnd({ event }: middy.Request<ProxyEvent>): Promise<void> {
+    for (const work of requests.get(event)?.afterReply ?? []) await work();
+  }
+  const handler = middy<ProxyEvent, StreamedReply>({ streamifyResponse: true, requestEnd })
     .use(replyToErrors(log))
     .handler(async (event) => {
       const request = new Request(event);
+      requests.set(event, request);
       return toStreamedReply(await route(routes, request), request.offers('accept-encoding').includes('gzip'));
     });
   // Middy's types know only the signature of a handler that does not stream.

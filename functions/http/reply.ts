@@ -8,6 +8,8 @@ export interface Reply {
   readonly status?: number;
   readonly type: string;
   readonly headers?: Readonly<Record<string, string>>;
+  /** The same bytes will be sent again, so their compressed form is worth keeping. */
+  readonly isCached?: boolean;
   readonly body: string | Uint8Array | { readonly size: number; readonly chunks: AsyncIterable<Uint8Array> };
 }
 
@@ -30,6 +32,8 @@ const WORTH_COMPRESSING = 1024;
 const COMPRESS_IN_PLACE = 256 * 1024;
 const GZIP = { level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 };
 
+const compressed = new WeakMap<Uint8Array, Uint8Array>();
+
 function compress(bytes: Uint8Array): Uint8Array | Promise<Uint8Array> {
   return bytes.length < COMPRESS_IN_PLACE ? gzipSync(bytes, GZIP) : promisify(gzip)(bytes, GZIP);
 }
@@ -43,7 +47,9 @@ export async function toStreamedReply(reply: Reply, acceptsGzip: boolean): Promi
   };
   let body = typeof reply.body === 'string' ? Buffer.from(reply.body) : reply.body;
   if (!('chunks' in body) && acceptsGzip && body.length >= WORTH_COMPRESSING) {
-    body = await compress(body);
+    const small = compressed.get(body) ?? (await compress(body));
+    if (reply.isCached) compressed.set(body, small);
+    body = small;
     headers['Content-Encoding'] = 'gzip';
   }
   headers['Content-Length'] = String('chunks' in body ? body.size : body.length);

@@ -27,6 +27,8 @@ export class Request {
   /** Still percent-encoded. */
   readonly path: string;
   readonly clientCertificate: string | undefined;
+  /** Work that the client need not wait for. It runs once the reply is sent, be that an error. */
+  readonly afterReply: (() => Promise<void>)[] = [];
   private readonly event: z.output<typeof eventSchema>;
   private readonly headers: ReadonlyMap<string, string>;
 

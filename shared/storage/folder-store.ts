@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { access, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StorageError } from './errors.ts';
 import type { ObjectStore } from './object-store.ts';
@@ -33,6 +33,16 @@ export class FolderStore implements ObjectStore {
     } catch (error) {
       await rm(partial, { force: true }).catch(() => undefined);
       throw new StorageError(`write the object ${key}`, error);
+    }
+  }
+
+  /** What a lifecycle rule does in a bucket. */
+  async expire(prefix: string, writtenBefore: number): Promise<void> {
+    for (const name of (await this.read(prefix, (path) => readdir(path, { recursive: true }))) ?? []) {
+      await this.read(`${prefix}/${name.replaceAll(sep, '/')}`, async (path) => {
+        const stats = await stat(path);
+        if (stats.isFile() && stats.mtimeMs < writtenBefore) await rm(path);
+      });
     }
   }
 

@@ -8,6 +8,8 @@ export interface ItemKind<T> {
   readonly format: number;
   encode(value: T): string;
   decode(text: string): T;
+  /** From this time, in milliseconds, the item counts as absent. */
+  expiry?(value: T): number;
 }
 
 export interface Address<T> {

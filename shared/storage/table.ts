@@ -20,9 +20,25 @@ type Item = Record<string, AttributeValue>;
 /** DynamoDB allows 400 KB for the whole item. */
 const MAX_DATA_BYTES = 400_000;
 const ATTEMPTS = 4;
+const ABSENT = `attribute_not_exists(revision) OR ${TABLE_SCHEMA.timeToLive} <= :now`;
 
 const keyOf = ({ kind, name }: Address<unknown>): Item => ({ kind: { S: kind.name }, name: { S: name } });
 const describe = ({ kind, name }: Address<unknown>): string => `${kind.name} '${name}'`;
+
+function encode<T>(address: Address<T>, value: T): Item {
+  const { kind } = address;
+  const data = kind.encode(value);
+  if (Buffer.byteLength(data) > MAX_DATA_BYTES) {
+    throw new InputError(`The ${describe(address)} is too large to store: the limit is ${MAX_DATA_BYTES} bytes`);
+  }
+  const expires = kind.expiry && { [TABLE_SCHEMA.timeToLive]: { N: String(Math.ceil(kind.expiry(value) / 1000)) } };
+  return { ...keyOf(address), format: { N: String(kind.format) }, data: { S: data }, ...expires };
+}
+
+/** DynamoDB removes an expired item up to days later, and dynalite never does. */
+function isLive(item: Item): boolean {
+  return Number(item[TABLE_SCHEMA.timeToLive]?.N ?? Infinity) * 1000 > Date.now();
+}
 
 function decode<T>(address: Address<T>, item: Item): Stored<T> {
   const subject = `The stored ${describe(address)}`;
@@ -35,7 +51,7 @@ function decode<T>(address: Address<T>, item: Item): Stored<T> {
   }
 }
 
-/** The one DynamoDB table. Reads are consistent, and every write is of one item and conditional. */
+/** The one DynamoDB table. Reads are consistent, and every write is of one item. */
 export class Table {
   private readonly client: DynamoDBClient;
 
@@ -64,7 +80,7 @@ export class Table {
     });
     return addresses.map((address) => {
       const item = items.find(({ kind, name }) => kind?.S === address.kind.name && name?.S === address.name);
-      return item && decode(address, item);
+      return item && isLive(item) ? decode(address, item) : undefined;
     }) as { [I in keyof Values]: Stored<Values[I]> | undefined };
   }
 
@@ -83,7 +99,7 @@ export class Table {
       throw new StorageError(`list each ${kind.name}`, error);
     }
     return new Map(
-      items.map((item) => {
+      items.filter(isLive).map((item) => {
         const name = item.name?.S ?? '';
         return [name, decode({ kind, name }, item).value];
       }),
@@ -92,19 +108,24 @@ export class Table {
 
   /** Writes only if the item is still as it was read (`undefined`: absent), and says whether it did. */
   async put<T>(address: Address<T>, value: T, asRead: Stored<T> | undefined): Promise<boolean> {
-    const data = address.kind.encode(value);
-    if (Buffer.byteLength(data) > MAX_DATA_BYTES) {
-      throw new InputError(`The ${describe(address)} is too large to store: the limit is ${MAX_DATA_BYTES} bytes`);
-    }
     const revision = { S: randomUUID() };
     const put = new PutItemCommand({
       TableName: this.name,
-      Item: { ...keyOf(address), format: { N: String(address.kind.format) }, revision, data: { S: data } },
-      // The second clause is for the SDK's retry of a write that succeeded but whose reply was lost.
-      ConditionExpression: `${asRead ? 'revision = :read' : 'attribute_not_exists(revision)'} OR revision = :new`,
-      ExpressionAttributeValues: { ':new': revision, ...(asRead && { ':read': { S: asRead.revision } }) },
+      Item: { ...encode(address, value), revision },
+      // The last clause is for the SDK's retry of a write that succeeded but whose reply was lost.
+      ConditionExpression: `${asRead ? 'revision = :read' : ABSENT} OR revision = :new`,
+      ExpressionAttributeValues: {
+        ':new': revision,
+        ...(asRead ? { ':read': { S: asRead.revision } } : { ':now': { N: String(Date.now() / 1000) } }),
+      },
     });
     return this.write(address, this.client.send(put));
+  }
+
+  /** For an item whose last write should win. */
+  async replace<T>(address: Address<T>, value: T): Promise<void> {
+    const Item = { ...encode(address, value), revision: { S: randomUUID() } };
+    await this.write(address, this.client.send(new PutItemCommand({ TableName: this.name, Item })));
   }
 
   /** Removes the item only if it is still as it was read, and says whether it is gone. */

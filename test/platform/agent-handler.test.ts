@@ -20,7 +20,13 @@ import {
 const storage = await startStorage();
 const compiler = new CompilerPool({ file: WORKER, services: codeServices(new CodeStore(storage.objects)) });
 const log = recordingLog();
-const handler = createAgentHandler({ storage, compiler, server: { name: 'puppet.example.com' }, log });
+const handler = createAgentHandler({
+  storage,
+  compiler,
+  server: { name: 'puppet.example.com' },
+  retentionDays: 1,
+  log,
+});
 afterAll(() => Promise.all([compiler.close(), storage.close()]));
 afterEach(() => void jest.restoreAllMocks());
 

@@ -50,11 +50,17 @@ test("prod's data outlives its stack, and dev's does not", () => {
 });
 
 test('the agent function cannot change code or classification', () => {
-  const actions = prod.all('IAM::Policy').flatMap(({ Properties }) => Properties.PolicyDocument.Statement);
-  expect(actions.flatMap(({ Action }) => Action).sort()).toEqual([
-    'dynamodb:BatchGetItem',
-    's3:GetObject',
-    's3:ListBucket',
+  const statements = prod.all('IAM::Policy').flatMap(({ Properties }) => Properties.PolicyDocument.Statement);
+  const reads = ['dynamodb:BatchGetItem', 's3:GetObject', 's3:ListBucket'];
+  const writes = statements.filter(({ Action }) => !reads.includes(Action));
+  const objects = (pattern: string) => ({ Action: 's3:PutObject', Resource: { 'Fn::Join': ['', [{}, pattern]] } });
+  expect(writes).toMatchObject([
+    {
+      Action: 'dynamodb:PutItem',
+      Condition: { 'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': ['facts', 'report'] } },
+    },
+    objects('/facts/*'),
+    objects('/report/*'),
   ]);
 });
 

@@ -72,6 +72,7 @@ test('code, nodes and the CA change while the server runs, and outlive it', asyn
     stderr: "Error: Nothing is set for 'node'\n",
   });
   expect(await server.stop()).toBe(0);
+  expect((await command('nodes')).stdout).toMatch(/^node +\S+Z +no report +production +\w{12}$/m);
 });
 
 test('the gateway keeps the limits and the doors of AWS', async () => {

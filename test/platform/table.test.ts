@@ -30,6 +30,14 @@ test('updates at once lose nothing', async () => {
   expect(await table.get(count('b'))).toBeUndefined();
 });
 
+test('an expired item is absent, to writers too', async () => {
+  const address = { kind: { ...COUNTS, expiry: (time: number) => time }, name: 'expired' };
+  await table.replace(address, Date.now() - 5000);
+  expect(await table.get(address)).toBeUndefined();
+  expect(await table.put(address, Date.now() + 60_000, undefined)).toBe(true);
+  expect(await table.put(address, 0, undefined)).toBe(false);
+});
+
 test('several items come back in the order asked for', async () => {
   await table.put(count('c'), 7, undefined);
   await table.put({ kind: TEXTS, name: 'c' }, 'seven', undefined);

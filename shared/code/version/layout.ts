@@ -76,9 +76,7 @@ export class Layout {
   }
 
   private addData(config: Place): void {
-    const bytes = this.disk.read(config.disk);
-    if (!bytes) return;
-    const written = hieraSetting(new TextDecoder().decode(bytes), 'datadir');
+    const written = hieraSetting(new TextDecoder().decode(this.disk.read(config.disk)), 'datadir');
     for (const datadir of ['data', ...written]) {
       this.add(this.resolve(config, fixedFolder(withEnvironment(datadir, this.name))));
     }

@@ -1,0 +1,84 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, jest, test } from '@jest/globals';
+import { createAgentHandler } from '../../functions/agent/handler.ts';
+import { catalogRequest } from '../../scripts/client.js';
+import { readLatest, summarizeNodes } from '../../shared/nodes/history.ts';
+import { DAY_MS } from '../../shared/nodes/retention.ts';
+import { StorageError } from '../../shared/storage/errors.ts';
+import { ask, certificateFor, deployTree, recordingLog, startAuthority, startStorage } from './support/stage.ts';
+
+const storage = await startStorage();
+afterAll(storage.close);
+afterEach(() => void jest.restoreAllMocks());
+
+const log = recordingLog();
+const compiler = { compile: async () => ({ ok: true, catalog: Buffer.from('{}'), logs: [] }) };
+const handler = createAgentHandler({ storage, compiler, server: { name: 'puppet' }, retentionDays: 2, log });
+const cert = await certificateFor((await startAuthority(storage.table)).authority, 'node');
+const { codeId } = await deployTree(storage, 'production', {});
+
+const catalog = (facts: string) =>
+  ask(handler, 'POST', '/puppet/v3/catalog/node', { ...catalogRequest('node', facts), cert });
+const put = (path: string, body: string) =>
+  ask(handler, 'PUT', `/puppet/v3/${path}?environment=production`, { body, cert });
+const report = (status: string, host = 'node') =>
+  JSON.stringify({ host, status, environment: 'production', code_id: codeId });
+const failOnce = () =>
+  jest.spyOn(storage.objects, 'put').mockRejectedValueOnce(new StorageError('write', new Error('full')));
+
+test('facts are kept as they came, from a request for a catalog or an upload', async () => {
+  await catalog('{"2":1.0,"1":true}');
+  expect(await readLatest(storage, 'facts', 'node')).toBe(
+    '{"certname":"node","trusted_extensions":{},"facts":{"2":1.0,"1":true}}',
+  );
+  expect((await put('facts/node', '{"name":"node","values":{"uploaded":1}}')).status).toBe(200);
+  expect(await readLatest(storage, 'facts', 'node')).toContain('"facts":{"uploaded":1}');
+});
+
+test('the last report sums a node up', async () => {
+  for (const status of ['failed', 'changed']) expect((await put('report/node', report(status))).status).toBe(200);
+  expect(await readLatest(storage, 'report', 'node')).toBe(report('changed'));
+  expect(await summarizeNodes(storage)).toMatchObject([
+    { certname: 'node', status: 'changed', environment: 'production', code_id: codeId },
+  ]);
+});
+
+test.each([
+  ['report/other', report('failed', 'other'), 403],
+  ['report/node', report('failed', 'other'), 400],
+  ['report/node', '{"host": "secret', 400],
+  ['facts/other', '{"name":"other","values":{}}', 403],
+  ['facts/node', '{"name":"other","values":{}}', 400],
+])('%s refuses %s', async (path, body, status) => {
+  expect(await put(path, body)).toMatchObject({ status, text: expect.not.stringContaining('secret') });
+  expect(
+    (await summarizeNodes(storage)).filter((node) => node.certname === 'other' || node.status === 'failed'),
+  ).toEqual([]);
+});
+
+test('facts that cannot be stored do not cost the catalog, but a report is not acknowledged', async () => {
+  failOnce();
+  expect((await catalog('{}')).status).toBe(200);
+  expect(log.lines.at(-1)).toContain('facts_not_stored');
+  failOnce();
+  expect((await put('report/node', report('failed'))).status).toBe(503);
+});
+
+test('both are gone after the retention period', async () => {
+  await Promise.all([catalog('{}'), put('report/node', report('unchanged'))]);
+  const now = Date.now();
+  const reports = () =>
+    readdirSync(join(storage.folder, 'report'), { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+  await storage.objects.expire('report', now - DAY_MS);
+  expect(reports()).not.toEqual([]);
+  await storage.objects.expire('report', now + DAY_MS);
+  expect(reports()).toEqual([]);
+
+  const clock = jest.spyOn(Date, 'now').mockReturnValue(now + 1.9 * DAY_MS);
+  expect(await summarizeNodes(storage)).toHaveLength(1);
+  clock.mockReturnValue(now + 2.1 * DAY_MS);
+  expect([await summarizeNodes(storage), await readLatest(storage, 'facts', 'node')]).toEqual([[], undefined]);
+});
