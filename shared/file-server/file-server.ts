@@ -4,9 +4,9 @@ import type { CodeStore } from '../code/version/code-store.ts';
 import { decodeListing } from '../code/version/listing.ts';
 import type { Pointer } from '../code/version/pointer.ts';
 import { CodeTree, type FileEntry } from '../code/version/tree.ts';
-import { deployedEnvironment } from '../code/version/version-files.ts';
 import { checksum, timeChecksum, type ChecksumType } from './checksums.ts';
 import { fileset, type FilesetOptions, type Member } from './fileset.ts';
+import { openModules } from './modules.ts';
 import { isMerged, resolveKey } from './mounts.ts';
 
 export interface MetadataOptions extends FilesetOptions {
@@ -42,15 +42,7 @@ export class FileServer {
 
   static async open(store: CodeStore, name: string, pointer: Pointer): Promise<FileServer> {
     const tree = new CodeTree(decodeListing(await store.readListing(pointer.code_id)), name);
-    // Finding modules reads no other file.
-    const entry = tree.find(`${tree.root}/environment.conf`);
-    const conf = entry?.kind === 'file' ? await store.readBlob(entry.sha256) : new Uint8Array();
-    return new FileServer(
-      store,
-      tree,
-      deployedEnvironment(tree, () => conf),
-      pointer.deployed_at,
-    );
+    return new FileServer(store, tree, await openModules(store, tree), pointer.deployed_at);
   }
 
   file(key: string): FileEntry | undefined {

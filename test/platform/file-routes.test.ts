@@ -31,6 +31,10 @@ const directory = folderOf({
   'modules/b/lib/facter/shared.rb': 'from b',
   'modules/b/lib/facter/.svn/entries': '',
   'modules/b/lib/own.rb': 'own',
+  'modules/b/metadata.json':
+    '{"name": "me-b", "version": "1.0.0", "source": "", "author": "", "license": "", "dependencies": []}',
+  'modules/faulty/metadata.json': '{"name": "me-faulty"}',
+  'modules/faulty/lib/ignored.rb': '',
 });
 chmodSync(join(directory, 'modules/a/facts.d/run.sh'), 0o755);
 await deploy(storage, 'production', buildVersion({ directory, basemodulepath: [] }, 'production'));
