@@ -10,8 +10,9 @@ import { VariantType, variantOf } from './unions.ts';
 const WELL_KNOWN = new Set(['Data', 'RichData', 'RichDataKey', 'Puppet::LookupKey', 'Puppet::LookupValue']);
 
 /** Whether anything but aliases and variants of them can be reached. */
-function leadsToRealType(type: PType): boolean {
-  return [type, ...descendants(type)].some((found) => !(found instanceof AliasType || found instanceof VariantType));
+function leadsToRealType(type: PType, seen = new Set<PType>()): boolean {
+  if (!(type instanceof AliasType || type instanceof VariantType)) return true;
+  return !seen.has(type) && type.children().some((child) => leadsToRealType(child, seen.add(type)));
 }
 
 /**

@@ -19,12 +19,14 @@ import { typeOfObject } from './object-extension.ts';
 import { FloatType, IntegerType, TimespanType, TimestampType, exactly } from './ranges.ts';
 import { BinaryType, UriType } from './rich.ts';
 import { BooleanType } from './scalars.ts';
-import { RegexpType, StringType } from './strings.ts';
+import { EnumType, RegexpType, StringType } from './strings.ts';
 import { PType } from './type.ts';
 import { variantOf } from './unions.ts';
 import { SemVerRangeType, SemVerType } from './versions.ts';
 
-function commonTypeOf(values: Iterable<Value>): PType {
+function commonTypeOf(values: readonly Value[]): PType {
+  // Adding one string at a time would sort the Enum again for each.
+  if (values.every((value) => typeof value === 'string') && new Set(values).size > 1) return new EnumType(values);
   let common: PType | undefined;
   for (const value of values) common = common ? commonType(common, inferType(value)) : inferType(value);
   return common ?? UNIT;
@@ -61,7 +63,7 @@ export function inferType(value: Value): PType {
   if (value instanceof Float) return new FloatType(value.value, value.value);
   if (isArray(value)) return new ArrayType(commonTypeOf(value), exactly(value.length));
   if (value instanceof Hash) {
-    return new HashType(commonTypeOf(value.keys()), commonTypeOf(value.values()), exactly(value.size));
+    return new HashType(commonTypeOf([...value.keys()]), commonTypeOf([...value.values()]), exactly(value.size));
   }
   return inferRich(value);
 }
@@ -83,5 +85,6 @@ export function inferDetailedType(value: Value): PType {
 export function typeLabel(value: Value): string {
   if (isArray(value)) return 'Array';
   if (value instanceof Hash) return 'Hash';
+  if (value instanceof Sensitive) return 'Sensitive';
   return value instanceof HostObject ? value.type.name : inferType(value).name;
 }

@@ -76,7 +76,7 @@ export class InitType extends WrapperType {
   }
 
   isInstance(value: Value): boolean {
-    if (!this.type) return RICH_DATA.isInstance(value);
+    if (!this.type) return unalias(RICH_DATA).isInstance(value);
     const { single, lists, hasShortList } = this.initializersOf(this.type);
     return single.isInstance(value) || lists.isInstance(value) || (hasShortList && lists.isInstance([value]));
   }
