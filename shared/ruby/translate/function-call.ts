@@ -1,0 +1,110 @@
+import type { Environment } from '../../code/environment.ts';
+import { Memo } from '../../code/memo.ts';
+import type { CallSite, Lambda } from '../../evaluation/context.ts';
+import { Source } from '../../syntax/source.ts';
+import { bytesToString } from '../../values/bytes.ts';
+import type { Value } from '../../values/value.ts';
+import { Dispatcher } from '../signatures.ts';
+import { attempt, translateOrExplain } from './attempt.ts';
+import { PuppetProc } from './core/proc.ts';
+import {
+  translateFunction,
+  type LegacyFunction,
+  type ModernFunction,
+  type TranslatedFunction,
+} from './function-file.ts';
+import { scopeHandle } from './library/scope.ts';
+import { bail } from './runtime/bail.ts';
+import { fromLegacy, toLegacy, toPuppet } from './runtime/exchange.ts';
+import { Frame, type Run, type Slots } from './runtime/run.ts';
+
+const translations = new Memo<TranslatedFunction | string>(5000);
+
+/** An environment's translated functions. A compile must keep to one translation, whatever the shared cache drops. */
+class Functions {
+  private readonly byPath = new Map<string, TranslatedFunction | string>();
+  /** Their types are the environment's. */
+  readonly dispatchers = new Map<ModernFunction, Dispatcher>();
+
+  constructor(private readonly environment: Environment) {}
+
+  find(name: string, path: string): TranslatedFunction | undefined {
+    let found = this.byPath.get(path);
+    if (found === undefined) {
+      const { files } = this.environment;
+      const read = (): Source => new Source(path, bytesToString(files.read(path) ?? bail('it is missing')));
+      found = files.memoize(translations, path, () => translateOrExplain(() => translateFunction(read())));
+      this.byPath.set(path, found);
+    }
+    return typeof found !== 'string' && found.name === name ? found : undefined;
+  }
+}
+
+/** The instance variables and constants of the functions that have any. They last for one compile. */
+class Instances {
+  readonly slots = new Map<ModernFunction, Slots>();
+}
+
+function runLegacy(
+  run: Run,
+  { arity, returnsValue, body }: LegacyFunction,
+  scope: Value,
+  args: readonly Value[],
+): Value {
+  if (arity >= 0 ? args.length !== arity : args.length < -arity - 1)
+    bail('a function gets too few or too many arguments');
+  const result = body.run(new Frame({ run, self: scope, slots: [] }, undefined, undefined), [args]);
+  return returnsValue ? fromLegacy(result) : null;
+}
+
+/** As part of the run of the Ruby code that calls it. */
+export function runLegacyFile(run: Run, name: string, path: string, scope: Value, args: readonly Value[]): Value {
+  const found = run.context.environment.service(Functions).find(name, path);
+  return found?.api === 'legacy' ? runLegacy(run, found, scope, args) : bail(`the function ${name} is not translated`);
+}
+
+function slotsOf(run: Run, unit: ModernFunction): Slots {
+  if (!unit.isStateful) return [];
+  const known = run.context.service(Instances).slots;
+  let slots = known.get(unit);
+  if (!slots) {
+    known.set(unit, (slots = []));
+    const frame = new Frame({ run, self: null, slots }, undefined, undefined);
+    for (const define of unit.constants) define(frame);
+  }
+  return slots;
+}
+
+function callModern(unit: ModernFunction, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
+  const { context } = site.scope;
+  const { dispatchers } = context.environment.service(Functions);
+  let dispatcher = dispatchers.get(unit);
+  if (!dispatcher) dispatchers.set(unit, (dispatcher = new Dispatcher(unit.name, unit, context)));
+  const dispatch = dispatcher.choose(args, lambda);
+  const result = attempt(unit, site, (run) => {
+    const { routine, takesScope } = unit.targets[dispatch.index] ?? bail('a dispatch has no method');
+    const frame = new Frame(
+      { run, self: null, slots: slotsOf(run, unit) },
+      undefined,
+      lambda && new PuppetProc(lambda, run),
+    );
+    return toPuppet(routine.run(frame, takesScope ? [scopeHandle(site.scope), ...args] : args));
+  });
+  return result === undefined ? undefined : dispatcher.checkResult(dispatch, result);
+}
+
+/** The result of a Ruby function, or `undefined` if the VM must run it. */
+export function callTranslated(
+  environment: Environment,
+  name: string,
+  path: string,
+  api: 'modern' | 'legacy',
+  args: readonly Value[],
+  site: CallSite,
+  lambda?: Lambda,
+): Value | undefined {
+  const unit = environment.service(Functions).find(name, path);
+  if (unit?.api !== api) return undefined;
+  if (unit.api === 'modern') return callModern(unit, args, site, lambda);
+  return attempt(unit, site, (run) => toPuppet(runLegacy(run, unit, scopeHandle(site.scope), toLegacy(args))));
+}
