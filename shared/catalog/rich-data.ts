@@ -9,6 +9,7 @@ import { isBinaryString, isText, stringToBytes } from '../values/bytes.ts';
 import { Hash } from '../values/hash.ts';
 import { PuppetIterator } from '../values/iterator.ts';
 import { PuppetObject } from '../values/object.ts';
+import { regexpText } from '../values/regexp-text.ts';
 import { Regexp } from '../values/regexp.ts';
 import { SemVerRange } from '../values/semver-range.ts';
 import { SemVer } from '../values/semver.ts';
@@ -104,7 +105,7 @@ class Encoder {
     if (value instanceof PuppetObject) return this.object(value.type.name, value.initHash());
     if (value instanceof PType) return this.rich(PcoreObject.of(value));
     if (value instanceof PcoreObject) return this.object(value.name, value.attributes);
-    if (value instanceof Regexp) return wrapped('Regexp', value.source);
+    if (value instanceof Regexp) return wrapped('Regexp', regexpText(value.source));
     if (value instanceof RubySymbol) return value.name;
     if (value === DEFAULT) return tagged('Default');
     if (value instanceof PuppetIterator) throw new PuppetError('An Iterator cannot go into a catalog');

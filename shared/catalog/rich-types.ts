@@ -2,6 +2,7 @@ import { UnsupportedError } from '../errors.ts';
 import * as types from '../types/index.ts';
 import { PType, type TypeResolver } from '../types/type.ts';
 import { Hash } from '../values/hash.ts';
+import { regexpText } from '../values/regexp-text.ts';
 import { Timespan } from '../values/timespan.ts';
 import { Timestamp } from '../values/timestamp.ts';
 import { DEFAULT, Float, RichValue, isArray, type Value } from '../values/value.ts';
@@ -32,7 +33,7 @@ function attributesOf(type: PType): Attributes {
   if (type instanceof types.StringType) return { size_type_or_value: type.value ?? type.size };
   if (type instanceof types.EnumType) return { values: type.values, case_insensitive: type.ignoreCase || undefined };
   if (type instanceof types.PatternType) return { patterns: type.patterns.map((one) => new types.RegexpType(one)) };
-  if (type instanceof types.RegexpType) return { pattern: type.regexp?.source };
+  if (type instanceof types.RegexpType) return { pattern: type.regexp && regexpText(type.regexp.source) };
   if (type instanceof types.CollectionType) return { size_type: type.size };
   if (type instanceof types.TupleType) return { types: type.types, size_type: type.size };
   if (type instanceof types.StructType) return { elements: type.members.map(structElement) };
@@ -127,6 +128,7 @@ export function fromPcore(name: string, attributes: Hash, resolver: TypeResolver
   }
   const base = types.builtinType(kind);
   const args = [...attributes].flatMap(([key, value]) => argumentsFrom(key, value));
+  if (kind === 'Hash' && args.length === 1) args.push(types.ANY);
   const isBare = args.every((arg) => arg instanceof Hash && arg.size === 0);
   return base && !isBare ? types.parameterize(base, args, resolver) : base;
 }

@@ -4,6 +4,7 @@ import { PType } from '../types/type.ts';
 import { Binary, encodeBase64Lines } from '../values/binary.ts';
 import { bytesToBinaryString, bytesToString, isText } from '../values/bytes.ts';
 import { inspectString } from '../values/inspect.ts';
+import { regexpLiteral, regexpText } from '../values/regexp-text.ts';
 import { Regexp } from '../values/regexp.ts';
 import { formatFloat } from '../values/stringify.ts';
 import { capitalize, downcase, strip, upcase } from '../values/strings.ts';
@@ -119,7 +120,7 @@ function formatOther(value: Value, format: Format): string {
   const kind = value instanceof PType ? 'Type' : value instanceof Regexp ? 'Regexp' : value instanceof Uri && 'URI';
   if (!kind) return sprintf(format.text, [value]);
   if (letter !== 's' && letter !== 'p') throw illegalFormat(kind, format, 'sp');
-  const text = value instanceof Regexp && letter === 's' ? value.source : String(value);
+  const text = value instanceof Regexp ? (letter === 's' ? regexpText : regexpLiteral)(value.source) : String(value);
   if (letter === 'p') return kind === 'URI' ? `URI(${quote(text)})` : asText(text, format);
   return asText(kind === 'Type' ? quotedIf(alternate, text) : alternate ? quote(text) : text, format);
 }

@@ -1,4 +1,5 @@
 import { PuppetError } from '../errors.ts';
+import { ObjectTypeExtension, inferDetailedType } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
 import { PuppetIterator } from '../values/iterator.ts';
 import { PuppetObject } from '../values/object.ts';
@@ -86,6 +87,9 @@ export function convertToString(value: Value, formats: Value = DEFAULT): string 
   if (formats === DEFAULT) return convert(value, defaultFormat, TOP);
   if (typeof formats !== 'string') throw new PuppetError('The formats must be a String, a Hash or default');
   const format = parseFormat(formats);
+  // Puppet looks up an object of a parameterized type, such as an Error, by its base type, and so misses the format.
+  if (value instanceof PuppetObject && inferDetailedType(value) instanceof ObjectTypeExtension)
+    return convertToString(value);
   // The format of an array serves the arrays within it too, and likewise for a hash.
   const isAlike = (other: Value): boolean =>
     isArray(value) ? isArray(other) : value instanceof Hash ? other instanceof Hash : other === value;

@@ -1,7 +1,8 @@
 import { RubySymbol } from '../ruby/symbol.ts';
 import { isBinaryString } from './bytes.ts';
 import { Hash } from './hash.ts';
-import { Regexp } from './regexp.ts';
+import { regexpToString } from './regexp-text.ts';
+import { Regexp, escapeSlashes } from './regexp.ts';
 import { SemVerRange } from './semver-range.ts';
 import { Sensitive } from './sensitive.ts';
 import { formatFloat } from './stringify.ts';
@@ -40,45 +41,6 @@ export function inspectString(text: string, binary = isBinaryString(text)): stri
   return `"${text.replace(NEEDS_ESCAPE, (character) => escape(character, binary))}"`;
 }
 
-/** A regular expression's source as it stands between slashes. */
-function escapeRegexp(source: string): string {
-  // eslint-disable-next-line no-control-regex
-  return source.replace(/\\[^]|[/\x00-\x08\x0e-\x1f\x7f]/g, (found) => {
-    if (found.length > 1) return found;
-    return found === '/' ? '\\/' : `\\x${hex(found.charCodeAt(0), 2)}`;
-  });
-}
-
-/** Whether a group's parenthesis closes within `source`, which follows its opening. */
-function closesGroup(source: string): boolean {
-  let depth = 0;
-  for (const [token] of source.matchAll(/\\[^]|\[\^?\]?(?:\\[^]|[^\]\\])*\]|[()]/g)) {
-    if (token === '(') depth++;
-    else if (token === ')' && --depth < 0) return true;
-  }
-  return false;
-}
-
-/** Ruby's `Regexp#to_s`, which folds leading flags, and a group around the whole, into its own group. */
-function regexpToString(source: string): string {
-  const flags = new Set<string>();
-  let rest = source;
-  for (let match; (match = /^\(\?([mix]*)(?:-([mix]*))?([:)])/.exec(rest));) {
-    const [opening, on = '', off = '', end] = match;
-    for (const flag of on) flags.add(flag);
-    for (const flag of off) flags.delete(flag);
-    rest = rest.slice(opening.length);
-    if (end === ')') continue;
-    if (!rest.endsWith(')') || closesGroup(rest.slice(0, -1))) return `(?-mix:${escapeRegexp(source)})`;
-    rest = rest.slice(0, -1);
-    break;
-  }
-  if (rest !== source && /^\(\?./s.test(rest) && !source.endsWith(`:${rest})`))
-    return `(?-mix:${escapeRegexp(source)})`;
-  const [on, off] = [true, false].map((wanted) => [...'mix'].filter((flag) => flags.has(flag) === wanted).join(''));
-  return `(?${on}${off ? `-${off}` : ''}:${escapeRegexp(rest)})`;
-}
-
 const BARE_SYMBOL =
   /^(?:(?:@@?|\$)[a-zA-Z_\P{ASCII}][\w\P{ASCII}]*|[a-zA-Z_\P{ASCII}][\w\P{ASCII}]*[?!=]?|\[\]=?|[-+]@?|\*\*?|[/%&|^~`]|![=~]?|=~|===?|<=>|<[<=]?|>[>=]?)$/u;
 const URI_CLASSES = ['HTTP', 'HTTPS', 'WS', 'WSS', 'FTP', 'LDAP', 'LDAPS', 'File', 'MailTo'];
@@ -98,6 +60,7 @@ export function inspect(value: Value): string {
     return `{${Array.from(value, ([key, item]) => `${inspect(key)}=>${inspect(item)}`).join(', ')}}`;
   }
   if (value === DEFAULT) return ':default';
+  if (value instanceof Regexp) return `/${escapeSlashes(value.source)}/`;
   if (value instanceof RubySymbol) return `:${BARE_SYMBOL.test(value.name) ? value.name : inspectString(value.name)}`;
   if (value instanceof SemVerRange) return value.normalized();
   if (value instanceof Uri) return `#<URI::${uriClass(value)} ${value.toString()}>`;

@@ -100,11 +100,8 @@ function describe(interval: Interval): string {
   if (interval === NOTHING) return '<0.0.0';
   const below = `>${lower.exclusive ? '' : '='}${lower.version.toString()}`;
   const above = `<${upper.exclusive ? '' : '='}${upper.version.toString()}`;
-  return upper.version === SemVer.MAX && !upper.exclusive
-    ? below
-    : lower.version === SemVer.MIN
-      ? above
-      : `${below} ${above}`;
+  if (lower.version === SemVer.MIN) return above;
+  return upper.version === SemVer.MAX && !upper.exclusive ? below : `${below} ${above}`;
 }
 
 const PART = '([xX*]|0|[1-9]\\d*)';

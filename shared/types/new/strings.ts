@@ -1,3 +1,4 @@
+import { CORE_TYPES } from '../../catalog/core-types.ts';
 import { PuppetError } from '../../errors.ts';
 import { FORMAT_PATTERN } from '../../formats/format.ts';
 import { convertToString } from '../../formats/string-converter.ts';
@@ -7,7 +8,8 @@ import type { Hash } from '../../values/hash.ts';
 import { Regexp, escapeRegexp } from '../../values/regexp.ts';
 import { URI_PARTS, Uri } from '../../values/uri.ts';
 import type { Value } from '../../values/value.ts';
-import { parseType } from '../index.ts';
+import { TypeReferenceType, builtinType, parseType } from '../index.ts';
+import type { TypeResolver } from '../type.ts';
 import type { ConstructorDefinition } from './constructor.ts';
 
 export function newString(): ConstructorDefinition {
@@ -40,12 +42,19 @@ export const newRegexp = (): ConstructorDefinition => ({
   ],
 });
 
+/** `Type.new` knows Puppet's own types only: any other name gives a TypeReference. */
+const puppetTypes = (resolver: TypeResolver): TypeResolver => ({
+  resolveType: (name) =>
+    builtinType(name) ??
+    (CORE_TYPES.has(name.toLowerCase()) ? resolver.resolveType(name) : new TypeReferenceType(name)),
+});
+
 export const newType = (): ConstructorDefinition => ({
   name: 'new_type',
   overloads: [
     {
       params: ['String[1] $type_string'],
-      run: ([text]: readonly [string], site) => parseType(text, site.scope.context),
+      run: ([text]: readonly [string], site) => parseType(text, puppetTypes(site.scope.context)),
     },
   ],
 });

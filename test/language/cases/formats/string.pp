@@ -62,3 +62,7 @@ String(1, '%--d')
 #=== a format is one directive
 # error: is not a valid format
 String(1, 'n = %d')
+
+#=== a regular expression that is tied to UTF-8 shows its flags
+[/é/, /\u00e9/, /\u0041/, /\p{Alpha}/, /\\p{2}/, /(?i:é)/].each |$pattern| { notice(String($pattern), String($pattern, '%p')) }
+notify { 'a': message => [/é/, Pattern[/é/]] }

@@ -39,3 +39,7 @@ notice(Integer.new('1') |$n| { $n + 1 }, Integer.new(1) |$n| { $n + 1 })
 #=== a type without new
 # error: Creation of new instance of type 'Scalar' is not supported
 Scalar.new([])
+
+#=== Type does not see the environment's aliases
+type Port = Integer
+notice(Type('Array[Port]'), Type('File[a]'))
