@@ -7,11 +7,11 @@ type Scalar = Settled & { kind: 'scalar' };
 
 const MAX_DEPTH = 200;
 
-const BLANKS = /[ \t\v\f\r]*/y;
+const BLANKS = /[^\P{White_Space}\n]*/uy;
 const COMMENT = /(?:#|\/\/)[^\n]*/y;
 const NUMBER = /[-\d][-+\deE.]*/y;
 const KEYWORD = /true|false|null/y;
-const UNQUOTED = /(?:[^$"{}[\]:=,+#`^?!@*&\\ \t-\r/]|\/(?!\/))+/y;
+const UNQUOTED = /(?:[^$"{}[\]:=,+#`^?!@*&\\\p{White_Space}/]|\/(?!\/))+/uy;
 const TRIPLE_QUOTED = /"""([^]*?"*)"""(?!")/y;
 // eslint-disable-next-line no-control-regex
 const QUOTED = /"((?:[^"\\\0-\x1f\x7f-\x9f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*)"/y;
@@ -129,6 +129,7 @@ export class HoconParser {
     const separator = this.match(SEPARATOR)?.[0];
     if (separator === undefined) throw this.error('expected =, : or { after the key; if it goes on, put it in quotes');
     this.skipLines();
+    if (separator === '' && this.take('{')) return this.fields(path, '}');
     if (separator !== '+=') return this.value(path);
     if (!path) throw this.error('+= cannot be used inside a list');
     const added: HoconNode = { kind: 'list', items: [this.value(undefined)] };

@@ -1,3 +1,4 @@
+import { sequenceOf } from '../builtins/iterators.ts';
 import { PuppetError } from '../errors.ts';
 import type { CallSite, Lambda } from '../evaluation/context.ts';
 import { LOOKUP_CONTEXT } from '../types/index.ts';
@@ -5,7 +6,6 @@ import type { PType } from '../types/type.ts';
 import { bytesToString } from '../values/bytes.ts';
 import { Hash } from '../values/hash.ts';
 import { HostObject } from '../values/host-object.ts';
-import { PuppetIterator } from '../values/iterator.ts';
 import type { Value } from '../values/value.ts';
 
 /** Thrown by `not_found`. Not an Error, since a stack trace would cost more than the lookup. */
@@ -21,20 +21,6 @@ export class BackendCache extends Hash {
 /** What `cached_file_data` has read, for every backend of a compile. */
 class FileDataCache {
   readonly byPath = new Map<string, Value>();
-}
-
-class Entries extends PuppetIterator {
-  constructor(private readonly hash: Hash) {
-    super();
-  }
-
-  [Symbol.iterator](): Iterator<Value> {
-    return this.hash[Symbol.iterator]();
-  }
-
-  toString(): string {
-    return 'Iterator-Value';
-  }
 }
 
 /** `Puppet::LookupContext`: the last argument of every backend. */
@@ -82,7 +68,7 @@ export class LookupContext extends HostObject {
       case 'cached_value':
         return this.cache.get(first) ?? null;
       case 'cached_entries':
-        if (!lambda) return new Entries(this.cache);
+        if (!lambda) return sequenceOf(this.cache);
         for (const entry of this.cache) lambda.call(lambda.parameterCount === 2 ? entry : [entry]);
         return null;
       case 'cached_file_data':

@@ -1,0 +1,71 @@
+import { createCipheriv, constants, generateKeyPairSync, publicEncrypt, randomBytes } from 'node:crypto';
+import { expect, test } from '@jest/globals';
+import { compile } from '../../shared/compile.ts';
+import { NODE, compileIn, environmentOf, outsideOf } from '../support/compile.ts';
+
+const [ours, theirs] = [1, 2].map(() => generateKeyPairSync('rsa', { modulusLength: 1024 }));
+
+function der(tag, ...parts) {
+  const content = Buffer.concat(parts);
+  const { length } = content;
+  return Buffer.concat([Buffer.of(tag, ...(length < 0x80 ? [length] : [0x82, length >> 8, length & 0xff])), content]);
+}
+
+function encrypt(text, { publicKey } = ours) {
+  const [key, iv] = [randomBytes(32), randomBytes(16)];
+  const cipher = createCipheriv('aes-256-cbc', key, iv);
+  const sequence = (...parts) => der(0x30, ...parts);
+  const oid = (hex) => der(6, Buffer.from(hex, 'hex'));
+  const zero = der(2, Buffer.of(0));
+  const wrapped = publicEncrypt({ key: publicKey, padding: constants.RSA_PKCS1_PADDING }, key);
+  const recipient = sequence(zero, sequence(sequence(), zero), sequence(oid('2a864886f70d010101')), der(4, wrapped));
+  const message = sequence(
+    oid('2a864886f70d010701'),
+    sequence(oid('60864801650304012a'), der(4, iv)),
+    der(0x80, cipher.update(text), cipher.final()),
+  );
+  const envelope = sequence(oid('2a864886f70d010703'), der(0xa0, sequence(zero, der(0x31, recipient), message)));
+  return `ENC[PKCS7,${envelope.toString('base64')}]`;
+}
+
+const environmentWith = (code, data, options = 'pkcs7_private_key: /keys/private.pem') =>
+  environmentOf({
+    'manifests/site.pp': code,
+    'hiera.yaml': `version: 5
+hierarchy: [{ name: secrets, lookup_key: eyaml_lookup_key, path: secrets.eyaml, options: { ${options} } }]`,
+    'data/secrets.eyaml': JSON.stringify(data),
+    '/keys/private.pem': ours.privateKey.export({ type: 'pkcs1', format: 'pem' }),
+  });
+
+const lookUp = (k, options) => compileIn(environmentWith("notice(lookup('k'))", { k }, options));
+
+test('values are decrypted at any depth, then interpolated', () => {
+  const folded = encrypt('é %{trusted.certname}\n').replace(/.{60}/g, '$& ');
+  const { notices } = lookUp({ list: [`user:${encrypt('one')}@${encrypt('two')}`, 1], folded, plain: 'ENC[' });
+  expect(notices).toEqual(['{list => [user:one@two, 1], folded => é node.example.com, plain => ENC[}']);
+});
+
+test.each([
+  ['another key', () => encrypt('text', theirs), undefined, 'encrypted for another key', false],
+  ['damaged text', () => encrypt('text').replace(/.{40}\]/, ']'), undefined, 'is damaged', false],
+  ['a missing key', () => encrypt('text'), 'pkcs7_private_key: /none.pem', 'no private key at /none.pem', false],
+  ['a key in a variable', () => encrypt('text'), 'pkcs7_private_key_env_var: KEY', 'not supported', true],
+  ['another method', () => 'ENC[GPG,AAAA]', undefined, 'not GPG', true],
+])('%s is an error that names the key and the file', (_, value, options, problem, unsupported) => {
+  const { error } = lookUp(value(), options);
+  expect(error).toMatchObject({ unsupported, message: expect.stringContaining(problem) });
+  expect(error.message).toMatch(/'k' in \S+secrets.eyaml/);
+});
+
+test('a later compile that has no key gets no plaintext', () => {
+  const environment = environmentWith("notice(lookup('k'))", { k: encrypt('hunter2') });
+  expect(compileIn(environment).notices).toEqual(['hunter2']);
+  expect(compile(environment, NODE, { ...outsideOf(environment), readKey: () => undefined }).ok).toBe(false);
+});
+
+test('plaintext stays out of errors and warnings', () => {
+  const code = "warning(lookup('a::x')) class a (Enum[one, two] $x) {} include a";
+  const result = compileIn(environmentWith(code, { 'a::x': encrypt('hunter2') }));
+  expect(result.error.message).toContain('[redacted]');
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+});
