@@ -3,9 +3,9 @@ notice(lookup('a'), lookup('b'))
 #--- hiera.yaml
 version: 5
 hierarchy:
-  - { name: one, data_hash: all, uri: "demo://%{trusted.certname}", options: { n: 1 } }
-#--- functions/all.pp
-function all(Hash $options, Puppet::LookupContext $context) {
+  - { name: one, data_hash: everything, uri: "demo://%{trusted.certname}", options: { n: 1 } }
+#--- functions/everything.pp
+function everything(Hash $options, Puppet::LookupContext $context) {
   notice($options)
   Hash({ a => $context.environment_name, b => "%{lookup('a')}!" })
 }

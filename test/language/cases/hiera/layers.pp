@@ -109,7 +109,8 @@ class c { notice('c') }
 {"settings": {"hiera_config": "global/hiera.yaml"}}
 #--- global/hiera.yaml
 :backends: yaml
-:yaml: { :datadir: "%{::settings::environmentpath}/production/global" }
+:yaml:
+  :datadir: "%{::settings::environmentpath}/production/global"
 :hierarchy: ["class/%{calling_class_path}", high, low]
 :merge_behavior: deeper
 #--- global/class/a/b.yaml

@@ -62,7 +62,7 @@ lookup_options:
   secret: { convert_to: Sensitive }
 list::a: [1]
 list::b: [1]
-number: ff
+number: "0xff"
 secret: text
 #--- data/low.yaml
 list::a: [2]
