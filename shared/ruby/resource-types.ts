@@ -7,7 +7,7 @@ import { bytesToString } from '../values/bytes.ts';
 import type { Value } from '../values/value.ts';
 import { Session } from './bridge/session.ts';
 import { text } from './bridge/wire.ts';
-import { answerAboutCode, libraryFolders } from './host/code.ts';
+import { answerAnywhere, libraryFolders } from './host/code.ts';
 import { usage } from './usage.ts';
 
 const recorded = new Memo<NativeType | undefined>(5000);
@@ -49,7 +49,7 @@ function answer(environment: Environment, operation: string, args: readonly Valu
     case 'core_changed':
       return null;
     default:
-      return answerAboutCode(environment, operation, args);
+      return answerAnywhere(environment, operation, args);
   }
 }
 

@@ -13,7 +13,7 @@ $LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
   timeout uri yaml
 ].each { |library| require library }
 {
-  Benchmark: 'benchmark', FileUtils: 'fileutils', Find: 'find', Logger: 'logger', Open3: 'open3', Prime: 'prime',
+  Benchmark: 'benchmark', DeepMerge: 'deep_merge/core', FileUtils: 'fileutils', Find: 'find', Hocon: 'hocon', Logger: 'logger', Open3: 'open3', Prime: 'prime',
   Ripper: 'ripper', TSort: 'tsort', Tempfile: 'tempfile', Zlib: 'zlib'
 }.each { |name, library| Object.autoload(name, library) }
 
@@ -24,4 +24,5 @@ $LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
   requests core_changes code
 ].each { |file| require_relative file }
 
+ENV.clear
 GC.start

@@ -11,6 +11,8 @@ module Stringless
     # The arrays and hashes that both sides hold, in the order of the host's list.
     @shared = []
     @known = {}.compare_by_identity
+    # Strings that came from variables, each with a copy of what it was.
+    @watched = []
     @depth = 0
 
     class << self
@@ -19,7 +21,9 @@ module Stringless
       def serve
         @depth += 1
         operation, arguments = receive(PIPE.call('').to_s)
-        send_message(:return, [Requests.public_send(operation, *arguments)], @shared)
+        value = Requests.public_send(operation, *arguments)
+        report_changed_strings
+        send_message(:return, [value], @shared)
         nil
       rescue Exception => e
         send_message(:raise, describe(e), @shared)
@@ -28,6 +32,7 @@ module Stringless
         if (@depth -= 1).zero?
           @shared.clear
           @known.clear
+          @watched.clear
         end
       end
 
@@ -38,9 +43,15 @@ module Stringless
 
       # For what may run Puppet code, or keep its arguments.
       def call(operation, *arguments)
+        report_changed_strings
         @shared.drop(@known.size).each { |container| @known[container] = true }
         arguments.each { |value| share(value) }
         result(send_message(operation, arguments, @shared))
+      end
+
+      def watch(value)
+        @watched << [value, value.dup] if String === value
+        value
       end
 
       # Ends the compile. It never returns, and no `rescue` or `ensure` runs.
@@ -55,6 +66,15 @@ module Stringless
       end
 
       private
+
+      def report_changed_strings
+        @watched.each do |string, before|
+          next if string == before || string.b == before.b
+
+          ask(:string_changed, before, string)
+          before.replace(string)
+        end
+      end
 
       def send_message(operation, arguments, shared)
         message = [shared, operation, arguments]

@@ -66,6 +66,28 @@ module Enumerable
   end
 end
 
+# Which of equal items these pick, and in what order, depends on the sort.
+module Enumerable
+  %i[min_by max_by].each do |name|
+    native = instance_method(name)
+    define_method(name) do |count = nil, &key|
+      next native.bind_call(self, *count, &key) unless count && key
+
+      pairs = to_a.map { |item| [key.call(item), item] }
+      chosen = native.bind_call(pairs, count, &:first)
+      Stringless::Host.refuse("'#{name}' with a count and equal keys") if chosen.each_cons(2).any? { |a, b| a[0] == b[0] && a != b }
+      chosen.map(&:last)
+    end
+  end
+end
+
+# Since version 2.8, which the Ruby of a current Puppet has, json writes empty arrays and objects on one line.
+JSON::State.prepend(Module.new do
+  def generate(*)
+    super.then { |text| text.include?("\n") ? text.gsub(/\[\n\n\s*\]/, '[]').gsub(/\{\n\s*\}/, '{}') : text }
+  end
+end)
+
 class Array
   alias __sort! sort!
 

@@ -8,6 +8,7 @@ module Stringless
 
       def call_function(name, path, dispatch, scope, block, *arguments)
         function = Puppet::Functions.load(name, path)
+        arguments.each { |value| Host.watch(value) }
         block &&= Puppet::Pops::Evaluator::PuppetProc.wrap(*block)
         in_backend(arguments.last) do
           next function.call(scope, *arguments, &block) unless dispatch
@@ -18,13 +19,16 @@ module Stringless
 
       def call_legacy(name, path, scope, arguments)
         Puppet::Parser::Functions.load_checked(name, path)
+        arguments.each { |value| Host.watch(value) }
         scope.send(:"function_#{name}", arguments)
       end
 
       def yield_to(id, *arguments) = Wire::OBJECTS[id].call(*arguments)
 
       def render(path, text, scope, *variables)
-        Puppet::Parser::TemplateWrapper.new(scope).__render(path, text, variables.each_slice(2))
+        variables = Hash[*variables]
+        variables.each_value { |value| Host.watch(value) }
+        Puppet::Parser::TemplateWrapper.new(scope).__render(path, text, variables)
       end
 
       def describe_type(name, path) = JSON.generate(Puppet::Type.record(name, path))

@@ -19,7 +19,10 @@ export class Codec implements References {
   private readonly ids = new Map<unknown, number>();
   private readonly frozenIds = new Map<Container, number>();
 
-  constructor(private readonly isFrozen: (container: Container) => boolean) {}
+  constructor(
+    private readonly isFrozen: (container: Container) => boolean,
+    private readonly noteBinary?: (text: string) => void,
+  ) {}
 
   encode(operation: string, args: readonly Value[], withChanges: boolean): Buffer {
     const writer = new MarshalWriter(this);
@@ -42,7 +45,9 @@ export class Codec implements References {
   }
 
   decode(bytes: Buffer): Message {
-    const [shared, operation, args] = list(new MarshalReader(bytes, (id) => this.referenced[id] ?? null).read());
+    const [shared, operation, args] = list(
+      new MarshalReader(bytes, (id) => this.referenced[id] ?? null, this.noteBinary).read(),
+    );
     return {
       operation: String(operation),
       args: shared ? this.sharing.update(list(shared), list(args)) : list(args),

@@ -25,6 +25,7 @@ export class MarshalReader {
   constructor(
     private readonly buffer: Buffer,
     private readonly referenced: (id: number) => Value,
+    private readonly noteBinary?: (text: string) => void,
   ) {}
 
   read(): Value {
@@ -44,8 +45,11 @@ export class MarshalReader {
         return symbolValue(this.symbol(tag));
       case 'I':
         return this.withEncoding();
-      case '"':
-        return this.keep(bytesToBinaryString(this.bytes()));
+      case '"': {
+        const binary = bytesToBinaryString(this.bytes());
+        this.noteBinary?.(binary);
+        return this.keep(binary);
+      }
       case '[':
         return this.array();
       case '{':

@@ -15,10 +15,14 @@ export interface SessionOptions {
   readonly files: Files;
   readonly outside: Pick<Outside, 'now' | 'randomBytes'>;
   isFrozen(container: Container): boolean;
+  /** Hears of each string that Ruby sends in its binary encoding. */
+  readonly noteBinary?: (text: string) => void;
   /** Does what Ruby asks for. */
   answer(operation: string, args: readonly Value[]): Value;
 }
 
+const WASM_LIMITS =
+  /unimplemented on this machine|bignum too big to convert into `(unsigned )?long'|failed to allocate memory/;
 const NOTHING = new Uint8Array();
 
 /** One use of a machine, from a clean heap. Requests nest: Ruby may ask for something that needs Ruby. */
@@ -33,7 +37,7 @@ export class Session implements Host {
   private failure: unknown;
 
   constructor(private readonly options: SessionOptions) {
-    this.codec = new Codec(options.isFrozen);
+    this.codec = new Codec(options.isFrozen, options.noteBinary);
     this.machine = this.pool.take(this);
   }
 
@@ -122,7 +126,7 @@ export class Session implements Host {
   }
 
   private explain(error: unknown): unknown {
-    const overflow = error instanceof RangeError && error.message.includes('call stack');
+    const overflow = String(error) === 'RangeError: Maximum call stack size exceeded';
     if (!overflow && !(error instanceof WebAssembly.RuntimeError)) return error;
     const reason = overflow ? 'its calls nest too deeply' : `it ran out of memory or stack (${error.message})`;
     return new UnsupportedError(`A module's Ruby was stopped: ${reason}`);
@@ -157,5 +161,8 @@ function exceptionClass({ detail, location }: PuppetError): string {
 function toThrown([className, message, place, origin]: readonly Value[]): unknown {
   if (origin instanceof Handle) return origin.target;
   if (className === 'Stringless::NotFound') return new NoSuchKey();
-  return rubyError({ className: text(className), message: text(message), ...toPlace(place) });
+  const error = rubyError({ className: text(className), message: text(message), ...toPlace(place) });
+  return WASM_LIMITS.test(text(message))
+    ? new UnsupportedError(`The 32-bit Ruby that runs modules fails here: ${error.detail}`)
+    : error;
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { compareVersions } from '../../builtins/versions.ts';
 import type { Environment } from '../../code/environment.ts';
 import { UnsupportedError } from '../../errors.ts';
 import type { Value } from '../../values/value.ts';
@@ -29,11 +30,17 @@ export function libraryFolders(environment: Environment): string[] {
   );
 }
 
-/** What Ruby asks about code, in a compile and while it loads a resource type. */
-export function answerAboutCode(environment: Environment, operation: string, [name, data]: readonly Value[]): Value {
+/** What Ruby may ask both in a compile and while it loads a resource type. */
+export function answerAnywhere(
+  environment: Environment,
+  operation: string,
+  [name, data, flag]: readonly Value[],
+): Value {
   switch (operation) {
     case 'find_library':
       return findLibraryFile(environment, text(name)) ?? null;
+    case 'compare_versions':
+      return compareVersions(text(name), text(data), flag === true);
     case 'bytecode': {
       const bytes = environment.service(Bytecode).byKey.get(text(name));
       return bytes ? new Bytes(bytes) : null;

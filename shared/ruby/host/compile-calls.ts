@@ -2,11 +2,12 @@ import { findFile, findTemplate } from '../../builtins/find-file.ts';
 import type { Resource } from '../../catalog/resource.ts';
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, LogLevel, Outside, Scope } from '../../evaluation/context.ts';
-import { containerScope } from '../../evaluation/scope.ts';
+import { ContainerScope, containerScope } from '../../evaluation/scope.ts';
 import { Hash } from '../../values/hash.ts';
 import type { Value } from '../../values/value.ts';
 import type { Session } from '../bridge/session.ts';
 import { Copy, Handle, list, text } from '../bridge/wire.ts';
+import { changeString } from './changed-strings.ts';
 import { toLambda } from './lambdas.ts';
 
 /** The compile as Ruby's innermost call sees it. */
@@ -51,14 +52,25 @@ export const COMPILE_CALLS: HostCalls = {
     `Undefined variable '${text(name)}'.${containerScope(scopeOf(scope)).explainUnknown(text(name), true)}`,
   variables: ([scope]) => scopeOf(scope).toHash(),
   assign: ([scope, name, value = null], { site }) => (scopeOf(scope).assign(text(name), value, site.location), null),
+  string_changed: ([before, after], { site }) => (
+    changeString(containerScope(site.scope), text(before), text(after)),
+    null
+  ),
   scope_resource: ([scope]) => identify(scopeOf(scope).resource),
   global_scope: ([scope]) => scopeHandle(containerScope(scopeOf(scope)).global),
+  new_scope([scope]) {
+    const parent = containerScope(scopeOf(scope));
+    return scopeHandle(new ContainerScope(parent.context, parent.context.topScope.container, parent.resource, parent));
+  },
   parent_scope([scope]) {
     const { parent } = containerScope(scopeOf(scope));
     return parent ? scopeHandle(parent) : null;
   },
   resource_defaults: ([scope, type]) =>
-    Array.from(containerScope(scopeOf(scope)).defaultsFor(text(type))?.values() ?? [], ({ name, value }) => [name, value]),
+    Array.from(containerScope(scopeOf(scope)).defaultsFor(text(type))?.values() ?? [], ({ name, value }) => [
+      name,
+      value,
+    ]),
   scope_module: ([scope]) => scopeOf(scope).moduleName ?? null,
 
   has_function: ([name], { context }) => context.findFunction(text(name)) !== undefined,

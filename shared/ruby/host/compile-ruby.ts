@@ -1,9 +1,10 @@
+import { BinaryStrings } from '../../catalog/binary-strings.ts';
 import type { CallSite, Context } from '../../evaluation/context.ts';
 import type { Value } from '../../values/value.ts';
 import { Session } from '../bridge/session.ts';
 import { FrozenValues } from '../frozen.ts';
 import { usage } from '../usage.ts';
-import { answerAboutCode } from './code.ts';
+import { answerAnywhere } from './code.ts';
 import { COMPILE_CALLS, type Caller } from './compile-calls.ts';
 import { FUNCTION_CALLS } from './functions.ts';
 import { VALUE_CALLS } from './value-calls.ts';
@@ -42,9 +43,10 @@ export class CompileRuby implements Caller {
       files: context.environment.files,
       outside: context.outside,
       isFrozen: (container) => context.service(FrozenValues).has(container),
+      noteBinary: (text) => context.service(BinaryStrings).add(text),
       answer: (operation, args) => {
         const call = calls.get(operation);
-        return call ? call(args, this) : answerAboutCode(context.environment, operation, args);
+        return call ? call(args, this) : answerAnywhere(context.environment, operation, args);
       },
     });
     usage.compiles++;

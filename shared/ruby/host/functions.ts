@@ -1,5 +1,7 @@
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, Lambda } from '../../evaluation/context.ts';
+import { DataTypes } from '../../loaders/data-types.ts';
+import type { PType } from '../../types/type.ts';
 import type { Value } from '../../values/value.ts';
 import { Copy, list, text } from '../bridge/wire.ts';
 import { Dispatcher, legacyArguments, type FunctionDeclaration } from '../signatures.ts';
@@ -19,15 +21,30 @@ class Descriptions {
 }
 
 function describe(ruby: CompileRuby, name: string, path: string, site: CallSite): Description {
-  const { byName } = ruby.context.environment.service(Descriptions);
+  const { environment } = ruby.context;
+  const { byName } = environment.service(Descriptions);
   let description = byName.get(name);
   if (!description) {
     const json = text(ruby.request('describe_function', [name, path], site));
     const declaration = JSON.parse(json) as FunctionDeclaration & { ownCall: boolean };
-    description = { dispatcher: new Dispatcher(name, declaration, ruby.context), ownCall: declaration.ownCall };
+    description = {
+      dispatcher: new Dispatcher(name, declaration, environment.service(DataTypes)),
+      ownCall: declaration.ownCall,
+    };
     byName.set(name, description);
   }
   return description;
+}
+
+/** The type that a call with these arguments is declared to return. */
+export function declaredReturnType(
+  ruby: CompileRuby,
+  name: string,
+  path: string,
+  args: readonly Value[],
+  site: CallSite,
+): PType | undefined {
+  return describe(ruby, name, path, site).dispatcher.choose(args, undefined).returnType;
 }
 
 export function callModern(

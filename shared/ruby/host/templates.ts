@@ -36,5 +36,11 @@ export function render(ruby: CompileRuby, source: Source, site: CallSite): strin
     if (value !== undefined) variables.push(name, value);
   }
   if (!names && /\bdef\s/.test(source.text)) state.needsEveryVariable = true;
-  return text(ruby.request('render', [source.path ?? null, source.text, scopeHandle(scope), ...variables], site));
+  return text(
+    ruby.request(
+      'render',
+      [source.path ?? null, source.path === undefined ? source.text : null, scopeHandle(scope), ...variables],
+      site,
+    ),
+  );
 }

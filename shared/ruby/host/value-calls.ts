@@ -1,4 +1,7 @@
 import { toRichData } from '../../catalog/rich-data.ts';
+import { parseHocon } from '../../data/hocon.ts';
+import { DeepMerge } from '../../lookup/deep-merge.ts';
+import { Source } from '../../syntax/source.ts';
 import { PuppetError } from '../../errors.ts';
 import {
   AliasType,
@@ -15,7 +18,7 @@ import { newInstance } from '../../types/new/index.ts';
 import { baseObjectType } from '../../types/object-extension.ts';
 import { PType } from '../../types/type.ts';
 import { Binary } from '../../values/binary.ts';
-import { hashKey } from '../../values/hash.ts';
+import { Hash, hashKey } from '../../values/hash.ts';
 import { HostObject } from '../../values/host-object.ts';
 import { PuppetIterator } from '../../values/iterator.ts';
 import { SemVer } from '../../values/semver.ts';
@@ -66,6 +69,10 @@ export const VALUE_CALLS: HostCalls = {
   has_member: ([receiver, name]) => hasMember(receiver, text(name)),
   create: ([type, args], { site }) => newInstance(typeOf(type), list(args), site),
   to_rich_data: ([value = null], { context }) => toRichData(value, (message) => context.log('warning', message)),
+
+  deep_merge: ([higher = null, lower = null, options]) =>
+    new DeepMerge(options instanceof Hash ? options : undefined).into(lower, higher),
+  parse_hocon: ([source]) => new Copy(parseHocon(new Source(undefined, text(source)))),
 
   parse_type: ([source], { context }) => parseType(text(source), context),
   type_name: ([type]) => typeOf(type).name,

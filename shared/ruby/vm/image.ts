@@ -6,6 +6,8 @@ export interface ImageIndex {
   readonly memorySize: number;
   /** The start and length of each part of memory that `memory.bin` holds. */
   readonly ranges: readonly (readonly [number, number])[];
+  /** The parts of the heap between those, which hold zeros. */
+  readonly gaps: readonly (readonly [number, number])[];
   /** The Ruby object and method through which every request enters. */
   readonly entry: readonly [number, number];
   /** The offset and length in `library.bin` of each file of the standard library. */

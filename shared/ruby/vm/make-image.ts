@@ -11,11 +11,15 @@ export interface ImageSources {
   readonly api: Readonly<Record<string, Uint8Array>>;
 }
 
-const PAGE = 65536;
+const PAGE = 4096;
 /** The machine stack comes first in memory, and holds nothing while Ruby is idle. */
 const STACK_SIZE = 16 << 20;
 /** Free heap, so that a compile seldom grows memory. Pages cost nothing until they are touched. */
 const HEADROOM = 192 << 20;
+/** Room for a usual compile's objects, so that it ends before the first collection. */
+const HEAP_SETTINGS = [600_000, 200_000, 100_000, 20_000, 10_000].map(
+  (slots, i) => `RUBY_GC_HEAP_${i}_INIT_SLOTS=${slots}`,
+);
 const [DATA_SECTION, DATA_COUNT_SECTION] = [11, 12];
 
 const COPY_LIBRARY = `
@@ -48,6 +52,7 @@ export function makeImage(sources: ImageSources): Record<string, Uint8Array> {
   const index: ImageIndex = {
     memorySize: machine.memory.length,
     ranges,
+    gaps: gapsBetween(ranges),
     entry: [receiver, method],
     library: Object.fromEntries(places),
   };
@@ -73,6 +78,7 @@ function boot(wasm: Buffer, contents: Record<string, Uint8Array>, receive: (mess
       throw new Error(`While the image was made, Ruby tried ${what}`);
     },
   });
+  machine.wasi.environment = HEAP_SETTINGS;
   machine.call('_initialize');
   const args = ['ruby', '-EUTF-8', '--disable-gems', '-W0', '-e_=0'];
   const list = machine.allocate(args.length * 8);
@@ -95,17 +101,28 @@ function evaluate(machine: Machine, code: string): number {
   return machine.memory.readUInt32LE(result);
 }
 
-/** All of memory but the stack and the headroom. Zeros within the heap are kept, since a reset must restore them. */
+/** The parts of memory that are not zero. */
 function usedRanges(memory: Buffer): [number, number][] {
   const zeros = Buffer.alloc(PAGE);
   const ranges: [number, number][] = [];
   for (let at = STACK_SIZE; at < memory.length; at += PAGE) {
     if (memory.subarray(at, at + PAGE).equals(zeros)) continue;
     const last = ranges.at(-1);
-    if (last && at - (last[0] + last[1]) < HEADROOM / 2) last[1] = at + PAGE - last[0];
+    if (last && last[0] + last[1] === at) last[1] += PAGE;
     else ranges.push([at, PAGE]);
   }
   return ranges;
+}
+
+/** All but the headroom, which Ruby never reads before it has written to it. */
+function gapsBetween(ranges: readonly [number, number][]): [number, number][] {
+  let end = STACK_SIZE;
+  const gaps = ranges.map(([start, length]): [number, number] => {
+    const from = end;
+    end = start + length;
+    return [from, start - from];
+  });
+  return gaps.filter(([, length]) => length > 0 && length < HEADROOM / 2);
 }
 
 function withoutData(wasm: Buffer): Buffer {

@@ -24,13 +24,15 @@ const RIGHT_TO_WRITE = 64n;
 const REALTIME = 0;
 const ROOT = 3;
 
-/** The read-only part of WASI preview 1. There are no environment variables, and output is dropped. */
+/** The read-only part of WASI preview 1. Output is dropped. */
 export class Wasi {
   private readonly open = new Map<number, OpenFile>();
   private nextDescriptor = ROOT + 1;
   private ticks = 0n;
   /** The end of what Ruby printed, to explain a crash. */
   output = '';
+  /** Read once, when the image is made, and cleared before it is saved. */
+  environment: readonly string[] = [];
 
   constructor(
     private readonly memory: () => Buffer,
@@ -49,8 +51,9 @@ export class Wasi {
       this.system().refuse(`${what} '${this.path(path, length)}'`);
     const writing = () => this.system().refuse('changing a file');
     return {
-      environ_get: () => OK,
-      environ_sizes_get: (count: number, size: number) => this.put32(count, 0) + this.put32(size, 0),
+      environ_get: (pointers: number, at: number) => this.putEnvironment(pointers, at),
+      environ_sizes_get: (count: number, size: number) =>
+        this.put32(count, this.environment.length) + this.put32(size, this.environment.join(' ').length + 1),
       clock_res_get: (_clock: number, result: number) => this.put64(result, 1n),
       // The collector times itself, which must not count as a look at the clock.
       clock_time_get: (clock: number, _precision: bigint, result: number) =>
@@ -109,6 +112,14 @@ export class Wasi {
 
   private put64(at: number, value: bigint): number {
     this.memory().writeBigInt64LE(value, at);
+    return OK;
+  }
+
+  private putEnvironment(pointers: number, at: number): number {
+    this.environment.forEach((entry, i) => {
+      this.put32(pointers + i * 4, at);
+      at += this.memory().write(`${entry}\0`, at);
+    });
     return OK;
   }
 

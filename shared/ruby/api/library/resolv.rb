@@ -19,7 +19,7 @@ class Resolv
     }.freeze
 
     def initialize(config = nil)
-      @config = config
+      @own_servers = Hash === config ? config.slice(:nameserver, :nameserver_port, :search).any? { |_, value| value } : config
     end
 
     def timeouts=(_seconds); end
@@ -27,11 +27,13 @@ class Resolv
     def lazy_initialize = self
 
     def each_resource(name, type)
-      Stringless::Host.refuse("asking a chosen name server with 'Resolv::DNS'") if @config
+      Stringless::Host.refuse("asking a chosen name server with 'Resolv::DNS'") if @own_servers
       record, read = RECORDS.find { |candidate, _| candidate <= type }
       Stringless::Host.refuse("looking up a record of the type '#{type}'") unless record
 
-      Stringless::Host.ask(:resolve, name.to_s, record.name[/\w+\z/]).each { |text| yield record.new(*read.call(text)) }
+      Stringless::Host.ask(:resolve, name.to_s, record.name[/\w+\z/]).each do |text|
+        yield record.new(*read.call(text)).tap { |found| found.instance_variable_set(:@ttl, 0) }
+      end
     end
 
     private

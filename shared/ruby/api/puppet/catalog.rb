@@ -111,6 +111,7 @@ module Puppet
       def topscope = Scope.top
       def resources = catalog.resources
       def classlist = catalog.classes
+      def newscope(parent, _options = nil) = (parent || topscope).newscope
       def findresource(...) = catalog.resource(...)
     end
   end

@@ -11,7 +11,7 @@ module Stringless
     SCOPE_METHODS = %i[
       bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
       ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
-      lookuptype new_ephemeral new_match_scope newscope pop_ephemerals push_ephemerals
+      lookuptype new_ephemeral new_match_scope pop_ephemerals push_ephemerals
       transform_and_assert_classnames with_global_scope with_guarded_scope with_local_scope without_ephemeral_scopes
     ].freeze
 

@@ -74,10 +74,11 @@ module Puppet
 
       {
         rvalue: %w[digest file fqdn_rand generate inline_template md5 scanf sha1 sha256 shellquote sprintf tagged template versioncmp],
-        statement: %w[contain create_resources fail include realize require tag] + Util::Logging::LEVELS
+        statement: %w[contain create_resources fail include realize require tag]
       }.each do |type, names|
         names.each { |name| newfunction(name, type:) { |arguments| call_function(name, arguments) } }
       end
+      Util::Logging::LEVELS.each { |level| newfunction(level) { |arguments| send_log(level, arguments.join(' ')) } }
 
       %w[
         assert_type binary_file break defined dig each epp filter find_file hiera hiera_array hiera_hash hiera_include

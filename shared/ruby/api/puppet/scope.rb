@@ -12,7 +12,7 @@ module Puppet
         raise ParseError, "Scope variable name #{name.inspect} is a #{name.class}, not a string" unless String === name
 
         found = Stringless::Host.ask(:variable, self, name)
-        found.empty? ? variable_not_found(name) : found.first
+        found.empty? ? variable_not_found(name) : Stringless::Host.watch(found.first)
       end
       alias [] lookupvar
 
@@ -36,6 +36,7 @@ module Puppet
       def findresource(type, title = nil) = catalog.resource(type, title)
       def resource = Resource.at(Stringless::Host.ask(:scope_resource, self))
       def find_global_scope = Stringless::Host.ask(:global_scope, self)
+      def newscope(_options = nil) = Stringless::Host.ask(:new_scope, self)
       def parent = Stringless::Host.ask(:parent_scope, self)
       def is_topscope? = equal?(Scope.top)
       def is_classscope? = resource.class?

@@ -25,22 +25,26 @@ module Puppet
 
       def result(text = nil)
         variables = scope.to_hash.map { |name, value| [name.gsub(/\W/, '_'), value] }
-        __render(file, text || Stringless::Code.read(file), variables)
+        __render(file, text, variables.to_h)
       end
 
+      # A template is an inline text, or else the file at the path.
       def __render(path, text, variables)
-        @__file__ = path if path
+        @__file__ = path
         variables.each { |name, value| instance_variable_set("@#{name}", value) }
-        [send(METHODS[[path, text]] ||= TemplateWrapper.compile(path || '(erb)', text))].join
+        key = text ? "inline:#{path}:#{text}" : "template:#{path}"
+        output = send(METHODS[key] ||= TemplateWrapper.compile(key, path, text))
+        String === output ? output : [output].join
       rescue StandardError => e
         # Puppet reports whatever fails in a template at the call of the template.
         e.instance_variable_set(:@origin, nil) unless e.frozen?
         raise
       end
 
-      def self.compile(path, text)
-        body = Stringless::Code.cached("template:#{path}:#{Digest::SHA1.hexdigest(text)}") do
-          code = Util.create_erb(text).src.sub(/\A#coding:.*\n/, '')
+      def self.compile(key, path, text)
+        body = Stringless::Code.cached(key) do
+          code = Util.create_erb(text || Stringless::Code.read(path)).src.sub(/\A#coding:.*\n/, '').force_encoding(Encoding::UTF_8)
+          path ||= '(erb)'
           RubyVM::InstructionSequence.compile("class Puppet::Parser::TemplateWrapper; proc do\n#{code}\nend; end", path, path, 0)
         end
         define_method(:"__template_#{METHODS.size}", &body.eval)

@@ -17,7 +17,9 @@ module Puppet
     module Package
       module_function
 
-      def versioncmp(*arguments) = Parser::Scope.top.call_function('versioncmp', arguments)
+      def versioncmp(left, right, ignore_trailing_zeroes = false)
+        Stringless::Host.ask(:compare_versions, left.to_str, right.to_str, !!ignore_trailing_zeroes)
+      end
     end
 
     module Platform
@@ -43,7 +45,7 @@ module Puppet
 
       def self.load(text, options = {})
         text = text.read if text.respond_to?(:read)
-        JSON.parse(text.to_s, symbolize_names: options[:symbolize_keys] || options[:symbolize_names])
+        JSON.parse(text, symbolize_names: options[:symbolize_keys] || options[:symbolize_names])
       rescue JSON::ParserError => e
         raise ParseError, e.message
       end

@@ -122,6 +122,16 @@ module Puppet
     end
 
     module Lookup
+      module HieraConfig
+        def self.symkeys_to_string(value)
+          case value
+          when Array then value.map { |item| symkeys_to_string(item) }
+          when Hash then value.to_h { |key, item| [Symbol === key ? key.to_s : key, symkeys_to_string(item)] }
+          else value
+          end
+        end
+      end
+
       class Context < Stringless::HostObject
         def not_found = throw(:no_such_key)
         def explain = nil
