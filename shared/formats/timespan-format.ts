@@ -1,4 +1,5 @@
 import { PuppetError } from '../errors.ts';
+import { checkWidth } from './padding.ts';
 
 interface Unit {
   readonly nanoseconds: bigint;
@@ -43,7 +44,7 @@ function parseFormat(format: string): (string | Field)[] {
       throw new PuppetError(`Bad format specifier '${written}' in '${format}', at position ${position}`);
     }
     const padding = flag === '-' ? '' : flag === '_' ? ' ' : '0';
-    const field = { unit, padding, width: width ? Number(width) : undefined, total: false };
+    const field = { unit, padding, width: width ? checkWidth(Number(width)) : undefined, total: false };
     if (!largest || unit.nanoseconds > largest.unit.nanoseconds) largest = field;
     return field;
   });

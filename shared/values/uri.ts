@@ -127,7 +127,7 @@ function mergePaths(base: string, relative: string): string {
   return segments.join('/');
 }
 
-/** A URI as Ruby's library sees it. Errors do not quote it, since it may hold a password. */
+/** A URI as Ruby's library sees it. Errors leave out the user and the password. */
 export class Uri extends RichValue {
   private constructor(private readonly parts: Readonly<UriParts>) {
     super();
