@@ -118,11 +118,6 @@ function hieraFunction(
       lambda: 'Callable[1,1]',
       run: ([key, override]: readonly [string, Value?], site, lambda) => run(site, key, undefined, override, lambda),
     },
-    {
-      params: ['Tuple[String, Any, Any, 1, 3] $args'],
-      run: ([[key, fallback, override]]: readonly [readonly [string, ...Value[]]], site) =>
-        run(site, key, fallback, override),
-    },
   );
 }
 

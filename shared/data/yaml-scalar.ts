@@ -110,10 +110,14 @@ function toFloat(value: Value): Float {
 }
 
 /** Psych heeds few tags. Under any other, even a quoted scalar is read as if it were plain. */
-export function resolveTagged(tag: string, text: string): Value {
+export function resolveTagged(tag: string, text: string, binaries?: string[]): Value {
   const name = tag.startsWith(CORE_TAG) ? tag.slice(CORE_TAG.length) : /^!([a-z]+)$/.exec(tag)?.[1];
   if (name === 'str' || tag === '!ruby/string') return text;
-  if (name === 'binary') return bytesToBinaryString(decodeBase64(text));
+  if (name === 'binary') {
+    const bytes = bytesToBinaryString(decodeBase64(text));
+    binaries?.push(bytes);
+    return bytes;
+  }
   if (name === 'float') return toFloat(resolvePlain(text));
   if (tag.startsWith('!ruby/sym')) return new YamlSymbol(text);
   if (/^!str:.|^!ruby\/(?:string:.|(?:class|module|regexp|range|encoding)$)/.test(tag)) throw refusedTag(tag);

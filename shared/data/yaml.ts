@@ -32,7 +32,10 @@ class Loader {
   private aliased = 0;
   private depth = 0;
 
-  constructor(private readonly source: Source) {}
+  constructor(
+    private readonly source: Source,
+    private readonly binaries: string[] | undefined,
+  ) {}
 
   value(node: Node): Value {
     const value = this.read(node);
@@ -78,7 +81,7 @@ class Loader {
   private scalar(node: Scalar.Parsed): Value {
     try {
       const text = scalarText(node);
-      if (node.tag !== undefined) return resolveTagged(node.tag, text);
+      if (node.tag !== undefined) return resolveTagged(node.tag, text, this.binaries);
       return node.type === 'PLAIN' || node.type === undefined ? resolvePlain(text) : text;
     } catch (error) {
       throw error instanceof PuppetError ? this.error(node, error.detail) : error;
@@ -126,7 +129,10 @@ function hashesToMerge(node: Node, value: Value): readonly Hash[] | undefined {
   return isSeq(node) && isArray(value) && value.every((item) => item instanceof Hash) ? value.toReversed() : undefined;
 }
 
-/** The first document, as Puppet's safe load gives it; `undef` if there is none. Symbols that are keys become text. */
-export function parseYaml(source: Source): Value {
-  return new Loader(source).value(parseYamlSyntax(source));
+/**
+ * The first document, as Puppet's safe load gives it; `undef` if there is none. Symbols that are keys become text.
+ * The strings that were written as `!!binary` are added to `binaries`.
+ */
+export function parseYaml(source: Source, binaries?: string[]): Value {
+  return new Loader(source, binaries).value(parseYamlSyntax(source));
 }

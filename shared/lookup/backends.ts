@@ -1,6 +1,6 @@
 import { PuppetError } from '../errors.ts';
-import type { Context } from '../evaluation/context.ts';
-import { typeLabel } from '../types/index.ts';
+import type { Context, PuppetFunction } from '../evaluation/context.ts';
+import { isAssignable, parseType, typeLabel } from '../types/index.ts';
 import { Hash, deepCopy } from '../values/hash.ts';
 import { inspect } from '../values/inspect.ts';
 import type { Value } from '../values/value.ts';
@@ -22,8 +22,19 @@ export interface Level {
   readonly options: Hash;
 }
 
+function findBackend({ config: { backend: name, backendKind }, owner }: Level, context: Context): PuppetFunction {
+  const fail = (message: string): PuppetError => configError(owner.source, message, name);
+  const backend = context.findFunction(name);
+  if (!backend) throw fail(`Unable to find the '${backendKind}' function named '${name}'`);
+  const declared = backend.returnType?.(context);
+  const allowed = backendKind.endsWith('data_hash') ? 'Hash[RichDataKey, RichData]' : 'RichData';
+  if (!declared || isAssignable(parseType(allowed), declared)) return backend;
+  throw fail(`The '${backendKind}' function '${name}' must declare no return type, or one within ${allowed}`);
+}
+
 /** One location of one level. It asks its backend only when it must, and keeps the answers for one compile. */
 export abstract class DataSource {
+  private backend: PuppetFunction | undefined;
   private cache: BackendCache | undefined;
 
   constructor(
@@ -36,12 +47,8 @@ export abstract class DataSource {
 
   /** `undefined` if the backend calls `not_found`. */
   protected call(leading: readonly Value[], invocation: Invocation): Value | undefined {
-    const { config, owner, moduleName } = this.level;
-    const backend = invocation.site.scope.context.findFunction(config.backend);
-    if (!backend) {
-      const message = `Unable to find the '${config.backendKind}' function named '${config.backend}'`;
-      throw configError(owner.source, message, config.backend);
-    }
+    const { config, moduleName } = this.level;
+    const backend = (this.backend ??= findBackend(this.level, invocation.site.scope.context));
     const options = this.level.options.copy();
     if (this.location.kind !== 'none') options.set(this.location.kind, this.location.text);
     this.cache ??= new BackendCache();

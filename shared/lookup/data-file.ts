@@ -1,3 +1,4 @@
+import { BinaryStrings } from '../catalog/binary-strings.ts';
 import { Memo, type MemoizingFiles } from '../code/memo.ts';
 import { readSource } from '../code/text.ts';
 import { concealed } from '../data/conceal.ts';
@@ -15,7 +16,7 @@ import { LOOKUP_OPTIONS } from './key.ts';
 
 export type DataFormat = 'yaml' | 'json' | 'hocon';
 
-const PARSERS = { yaml: parseYaml, json: parseJson, hocon: parseHocon };
+const PARSERS = { json: parseJson, hocon: parseHocon };
 
 /** The format that each of Puppet's own `data_hash` functions reads. */
 export const DATA_FUNCTIONS: ReadonlyMap<string, DataFormat> = new Map([
@@ -64,6 +65,8 @@ export class DataFile {
   constructor(
     readonly path: string,
     readonly content: Value,
+    /** The strings that a catalog must hold as Binary. */
+    readonly binaries: readonly string[],
   ) {
     this.hash = content instanceof Hash ? content : new Hash();
     this.isSound = lookupValueProblem(this.hash) === undefined;
@@ -82,7 +85,9 @@ export function parseDataFile(files: MemoizingFiles, path: string, format: DataF
   return files.memoize(dataFiles, `${format}:${path}`, () => {
     try {
       const source = readSource(files, path);
-      if (source) return new DataFile(path, PARSERS[format](source));
+      const binaries: string[] = [];
+      if (source)
+        return new DataFile(path, format === 'yaml' ? parseYaml(source, binaries) : PARSERS[format](source), binaries);
     } catch (error) {
       if (!(error instanceof PuppetError) || !error.location) throw error;
       const Failure = error instanceof UnsupportedError ? UnsupportedError : PuppetError;
@@ -101,6 +106,7 @@ export function notAHash({ path, content }: DataFile): string {
 /** Only YAML may be something other than a hash: empty, or anything at all unless the compile is strict. */
 export function readDataFile(context: Context, path: string, format: DataFormat): DataFile {
   const file = parseDataFile(context.environment.files, path, format);
+  for (const text of file.binaries) context.service(BinaryStrings).add(text);
   if (file.content instanceof Hash) return file;
   const isEmpty = file.content === null || file.content === false;
   if (format !== 'yaml' || (!isEmpty && context.environment.settings.strict === 'error')) {

@@ -65,11 +65,11 @@ export class LookupOptions {
   }
 }
 
-/** `convert_to` is a built-in type, or an array of one and further arguments to `new`. */
+/** `convert_to` is a type, or an array of one and further arguments to `new`. */
 export function convert(key: LookupKey, value: Value, convertTo: Value, site: CallSite): Value {
   const [type = null, ...args] = isArray(convertTo) ? convertTo : [convertTo];
   try {
-    const target = typeof type === 'string' ? parseType(type) : type;
+    const target = typeof type === 'string' ? parseType(type, site.scope.context) : type;
     return site.scope.context.findFunction('new')?.call([target, value, ...args], site) ?? null;
   } catch (error) {
     if (!(error instanceof PuppetError) || error instanceof UnsupportedError) throw error;

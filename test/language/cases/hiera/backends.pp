@@ -7,7 +7,7 @@ hierarchy:
 #--- functions/everything.pp
 function everything(Hash $options, Puppet::LookupContext $context) {
   notice($options)
-  Hash({ a => $context.environment_name, b => "%{lookup('a')}!" })
+  Hash({ a => "${context.environment_name}", b => "%{lookup('a')}!" })
 }
 #=== a lookup_key function has a cache, and interpolates only if it asks to
 notice(lookup('a'), lookup('b'), lookup('c', Any, first, 'none'))

@@ -100,6 +100,7 @@ hierarchy:
 #--- data/two.conf
 k = [2.5]
 #=== version 3 knows the calling class, merges as merge_behavior says, and takes an override
+$root = module_directory('store')
 class a::b { notice(hiera('who')) }
 include a::b
 notice(hiera_hash('h'), hiera('who', 'none', 'extra'), hiera_array('who'))
@@ -110,17 +111,17 @@ class c { notice('c') }
 #--- global/hiera.yaml
 :backends: yaml
 :yaml:
-  :datadir: "%{::settings::environmentpath}/production/global"
+  :datadir: "%{::root}"
 :hierarchy: ["class/%{calling_class_path}", high, low]
 :merge_behavior: deeper
-#--- global/class/a/b.yaml
+#--- modules/store/class/a/b.yaml
 who: "%{calling_class}"
-#--- global/extra.yaml
+#--- modules/store/extra.yaml
 who: extra
-#--- global/high.yaml
+#--- modules/store/high.yaml
 h: { a: [1] }
 who: high
-#--- global/low.yaml
+#--- modules/store/low.yaml
 h: { a: [2], b: 3 }
 who: low
 classes: c

@@ -50,6 +50,7 @@ version: 5
 fine: 1
 address: ::1
 #=== lookup_options choose by key, then by the first pattern, and convert
+type Hidden = Sensitive[String]
 notice(lookup('list::a'), lookup('list::b'), lookup('number') + 1, lookup('secret'))
 #--- hiera.yaml
 version: 5
@@ -59,7 +60,7 @@ lookup_options:
   "^list::": { merge: unique }
   list::b: { merge: first }
   number: { convert_to: [Integer, 16] }
-  secret: { convert_to: Sensitive }
+  secret: { convert_to: Hidden }
 list::a: [1]
 list::b: [1]
 number: "0xff"
