@@ -62,6 +62,7 @@ function formatSize(value: number | bigint, letter: string, { alternate, precisi
   }
   const places = precision ?? 6;
   const exact = exactDecimal(letter === 'f' ? value : size);
+  if (letter === 'f' && typeof value === 'bigint') return fixed(exact, places, false);
   if (letter === 'f') return fixed(roundDecimal(size, exact, exact.point + places), places, alternate);
   if (letter === 'e') return scientific(roundDecimal(size, exact, places + 1), places, alternate);
   const count = Math.max(places, 1);

@@ -40,7 +40,7 @@ function formatDefault(format: Format): string {
 
 function formatBoolean(value: boolean, format: Format): string {
   const { letter, alternate } = format;
-  if (NUMBER_LETTERS.includes(letter)) return sprintf(format.text, [Number(value)]);
+  if (NUMBER_LETTERS.includes(letter)) return formatIntegerValue(Number(value), format);
   if (letter === 's' || letter === 'p') return fitText(String(value), format);
   if (!'tTyY'.includes(letter)) throw illegalFormat('Boolean', format, `tTyY${NUMBER_LETTERS}sp`);
   const word = 'tT'.includes(letter) ? String(value) : value ? 'yes' : 'no';

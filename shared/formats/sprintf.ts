@@ -22,7 +22,7 @@ function toInteger(value: Value): bigint {
 }
 
 function toReal(value: Value): number | bigint {
-  if (isInteger(value)) return value;
+  if (isInteger(value)) return BigInt(value);
   if (value instanceof Float) return value.value;
   if (value instanceof TimeData) return value.seconds();
   const parsed = typeof value === 'string' ? wholeFloat(value) : undefined;

@@ -7,7 +7,7 @@ notice(sprintf('%x %#X %o %b %010x %.8b %+x % b', -255, -256, -8, -5, -255, -5, 
 
 #=== floats round a tie to even, and so too what nearly is one
 notice(sprintf('%.0f %.0f %.0f %.2f %.2f %.2f %.1f', 0.5, 1.5, 2.5, 2.675, 5.015, 5.025, 0.25))
-notice(sprintf('%.20f %f %.1f', 0.1, 1e23, 9007199254740993))
+notice(sprintf('%.20f %f %.1f %#.0f %#.0f', 0.1, 1e23, 9007199254740993, 1, 1.0))
 
 #=== exponents
 notice(sprintf('%e %.0E %g %g %g %#g %G %a %.1A', 12345.678, 95.0, 100000.0, 999999.5, 0.00001234, 1.5, 1e-10, 0.1, 255.5))
