@@ -1,6 +1,6 @@
 import { PuppetError } from '../errors.ts';
 import type { Context, PuppetFunction } from '../evaluation/context.ts';
-import { isAssignable, parseType, typeLabel } from '../types/index.ts';
+import { AnyType, isAssignable, parseType, typeLabel } from '../types/index.ts';
 import { Hash, deepCopy } from '../values/hash.ts';
 import { inspect } from '../values/inspect.ts';
 import type { Value } from '../values/value.ts';
@@ -28,7 +28,7 @@ function findBackend({ config: { backend: name, backendKind }, owner }: Level, c
   if (!backend) throw fail(`Unable to find the '${backendKind}' function named '${name}'`);
   const declared = backend.returnType?.(context);
   const allowed = backendKind.endsWith('data_hash') ? 'Hash[RichDataKey, RichData]' : 'RichData';
-  if (!declared || isAssignable(parseType(allowed), declared)) return backend;
+  if (!declared || declared instanceof AnyType || isAssignable(parseType(allowed), declared)) return backend;
   throw fail(`The '${backendKind}' function '${name}' must declare no return type, or one within ${allowed}`);
 }
 
