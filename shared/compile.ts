@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { BinaryStrings } from './catalog/binary-strings.ts';
 import { toRichData } from './catalog/rich-data.ts';
 import { serializeCatalog } from './catalog/serialize.ts';
 import type { Environment } from './code/environment.ts';
@@ -54,7 +55,7 @@ export function describeFailure(error: PuppetError): CompileFailure {
   return { ...failure, file: source.path, line, column: source.column(offset), sourceLine: source.lineText(line) };
 }
 
-function encode(value: Value, context: Context): Value {
+function toData(value: Value, context: Context): Value {
   const data = toRichData(value, (message) => context.log('warning', message));
   if (data === value || context.environment.richData) return data;
   throw new UnsupportedError(
@@ -113,7 +114,10 @@ export function compile(
         codeId: options.codeId,
         uuid: randomUUID(),
       };
-      return serializeCatalog(compiler.catalog, header, (value) => encode(value, compiler));
+      return serializeCatalog(compiler.catalog, header, {
+        binaryStrings: compiler.service(BinaryStrings),
+        toData: (value) => toData(value, compiler),
+      });
     });
     return { ok: true, catalog, logs: logs() };
   } catch (thrown) {

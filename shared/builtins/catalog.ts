@@ -85,7 +85,7 @@ function createResources([written, instances, defaults = new Hash()]: readonly V
     ];
   };
   const shared = Array.from(defaults, toParameter);
-  return [...instances].flatMap(([title, values]) => {
+  for (const [title, values] of instances) {
     if (!(values instanceof Hash)) {
       throw new PuppetError(
         `create_resources(): the attributes of '${stringify(title)}' must be a hash, got ${typeLabel(values)}`,
@@ -93,8 +93,9 @@ function createResources([written, instances, defaults = new Hash()]: readonly V
     }
     const parameters = [...new Map([...shared, ...Array.from(values, toParameter)]).values()];
     const titles = isArray(title) ? title : [title];
-    return declareResource({ type, form, parameters, location: site.location }, titles, scope);
-  });
+    declareResource({ type, form, parameters, location: site.location }, titles, scope);
+  }
+  return null;
 }
 
 export const catalogFunctions: readonly PuppetFunction[] = [

@@ -3,6 +3,7 @@ import { isText } from '../values/bytes.ts';
 import { Hash } from '../values/hash.ts';
 import { generateJson } from '../values/json.ts';
 import { flatten, isArray, type Value } from '../values/value.ts';
+import type { BinaryStrings } from './binary-strings.ts';
 import type { Catalog } from './catalog.ts';
 import { ResourceReference } from './reference.ts';
 import type { Resource } from './resource.ts';
@@ -15,8 +16,11 @@ export interface CatalogHeader {
   readonly uuid: string;
 }
 
-/** Turns a value into data that JSON can hold. */
-type Encode = (value: Value) => Value;
+export interface Encoder {
+  readonly binaryStrings: BinaryStrings;
+  /** Turns a value into data that JSON can hold. */
+  toData(value: Value): Value;
+}
 
 const quote = JSON.stringify;
 
@@ -35,13 +39,13 @@ function referencesToText(value: Value): Value {
   return value instanceof ResourceReference ? value.toString() : value;
 }
 
-function valueJson(value: Value, encode: Encode): string {
+function valueJson(value: Value, encoder: Encoder): string {
   if (typeof value === 'string' && isText(value)) return quote(value);
   const flat = isArray(value) && holdsReference(value) ? flatten(value) : value;
-  return generateJson(encode(referencesToText(flat)));
+  return generateJson(encoder.toData(referencesToText(flat)));
 }
 
-function parametersJson(resource: Resource, encode: Encode): string {
+function parametersJson(resource: Resource, encoder: Encoder): string {
   const { namevar } = resource.schema;
   const attributes = resource.attributes();
   const name = attributes.get('name');
@@ -53,7 +57,8 @@ function parametersJson(resource: Resource, encode: Encode): string {
   attributes.forEach((value, attribute) => {
     if (attribute === namevar && value === resource.title && resource.hasStringTitle) return;
     try {
-      json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(value, encode)}`;
+      const sent = encoder.binaryStrings.restore(resource.type, attribute, value);
+      json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(sent, encoder)}`;
     } catch (error) {
       if (!(error instanceof PuppetError)) throw error;
       const Failure = error instanceof UnsupportedError ? UnsupportedError : PuppetError;
@@ -63,22 +68,22 @@ function parametersJson(resource: Resource, encode: Encode): string {
   return json && `,"parameters":{${json}}`;
 }
 
-function resourceJson(resource: Resource, encode: Encode): string {
+function resourceJson(resource: Resource, encoder: Encoder): string {
   const { location, sensitiveParameters } = resource;
   let json = `{"type":"${resource.type}","title":${quote(resource.title)},"tags":${quote([...resource.tags])}`;
   if (location?.source.path !== undefined) json += `,"file":${quote(location.source.path)}`;
   if (location) json += `,"line":${location.source.line(location.offset)}`;
-  json += `,"exported":${resource.exported},"kind":"${resource.kind}"${parametersJson(resource, encode)}`;
+  json += `,"exported":${resource.exported},"kind":"${resource.kind}"${parametersJson(resource, encoder)}`;
   return sensitiveParameters ? `${json},"sensitive_parameters":${quote(sensitiveParameters)}}` : `${json}}`;
 }
 
 /** The catalog as an agent gets it, in `rich_data_json`. */
-export function serializeCatalog(catalog: Catalog, header: CatalogHeader, encode: Encode): string {
+export function serializeCatalog(catalog: Catalog, header: CatalogHeader, encoder: Encoder): string {
   const resources: string[] = [];
   const edges: string[] = [];
   for (const resource of catalog.resources) {
     if (resource.virtual) continue;
-    resources.push(resourceJson(resource, encode));
+    resources.push(resourceJson(resource, encoder));
     for (const container of resource.containers) {
       if (!container.virtual) edges.push(`{"source":${quote(container.ref)},"target":${quote(resource.ref)}}`);
     }

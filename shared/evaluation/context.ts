@@ -94,8 +94,8 @@ export interface CallSite {
 export interface PuppetFunction {
   readonly name: string;
   call(args: readonly Value[], site: CallSite, lambda?: Lambda): Value;
-  /** The declared one, against which a Deferred call is checked. */
-  returnType?(context: Context): PType | undefined;
+  /** What it declares that it returns for these arguments. A Deferred call is checked against that. */
+  returnType?(args: readonly Value[], site: CallSite): PType | undefined;
 }
 
 /** Thrown by `break`, `next` and `return`. Not an Error, since a stack trace would cost more than the jump. */

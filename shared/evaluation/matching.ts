@@ -7,7 +7,7 @@ import { Hash } from '../values/hash.ts';
 import { Regexp } from '../values/regexp.ts';
 import { SemVerRange } from '../values/semver-range.ts';
 import { SemVer } from '../values/semver.ts';
-import { DEFAULT, isArray, type Value } from '../values/value.ts';
+import { DEFAULT, isArray, isNumeric, magnitude, type Value } from '../values/value.ts';
 import type { ContainerScope } from './scope.ts';
 
 /** Sets the match variables if it matches, and leaves them if not. */
@@ -66,7 +66,7 @@ function inList(needle: Value, items: Iterable<Value>, scope: ContainerScope): b
 }
 
 function inBinary(needle: Value, { bytes }: Binary): boolean {
-  if (typeof needle === 'number') return bytes.includes(needle);
+  if (isNumeric(needle)) return bytes.includes(Number(magnitude(needle)));
   const wanted = needle instanceof Binary ? needle.bytes : typeof needle === 'string' && stringToBytes(needle);
   return wanted && asBuffer(bytes).includes(asBuffer(wanted));
 }

@@ -4,8 +4,8 @@ import { describeTypeMismatch, findMismatch, generalize, isAssignable, typeLabel
 import { PType } from '../types/type.ts';
 import { PuppetObject } from '../values/object.ts';
 import { stringify } from '../values/stringify.ts';
-import type { Value } from '../values/value.ts';
-import type { Compiler } from './compiler.ts';
+import { isArray, type Value } from '../values/value.ts';
+import type { CallSite } from './context.ts';
 import { compile, type Closure } from './expressions.ts';
 import type { ContainerScope } from './scope.ts';
 import { didYouMean } from './suggest.ts';
@@ -27,15 +27,17 @@ export interface CompiledParameter {
 }
 
 /** A Deferred value stands for what its function returns, if that is declared. */
-function deferredMismatch(subject: string, type: PType, call: PuppetObject, compiler: Compiler): string | undefined {
+function deferredMismatch(subject: string, type: PType, call: PuppetObject, site: CallSite): string | undefined {
+  const { context } = site.scope;
+  const args = call.get('arguments');
   const name = stringify(call.get('name') ?? null);
-  const returned = compiler.findFunction(name)?.returnType?.(compiler);
+  const returned = context.findFunction(name)?.returnType?.(isArray(args) ? args : [], site);
   if (returned) {
     return isAssignable(generalize(type), generalize(returned))
       ? undefined
       : describeTypeMismatch(subject, type, returned);
   }
-  compiler.warnOnce(
+  context.warnOnce(
     `deferred ${name}`,
     `The Deferred function ${name} has no return type, so its value cannot be checked.`,
   );
@@ -99,7 +101,7 @@ export class Parameters {
       const subject = `parameter '${parameter.name}'`;
       const deferred = value instanceof PuppetObject && value.type.name === 'Deferred';
       const problem = deferred
-        ? deferredMismatch(subject, type, value, scope.context)
+        ? deferredMismatch(subject, type, value, { scope, location: parameter.node })
         : findMismatch(subject, type, value);
       if (problem !== undefined) problems.push(problem);
     }

@@ -2,7 +2,7 @@ import { PuppetError } from '../errors.ts';
 import type { FunctionDefinition } from '../syntax/ast.ts';
 import type { PType } from '../types/type.ts';
 import type { Value } from '../values/value.ts';
-import { Jump, type CallSite, type Context, type Lambda, type PuppetFunction } from './context.ts';
+import { Jump, type CallSite, type Lambda, type PuppetFunction } from './context.ts';
 import { closureOf } from './expressions.ts';
 import { Routine, withoutLocals } from './routine.ts';
 import { containerScope } from './scope.ts';
@@ -33,8 +33,8 @@ export class UserFunction implements PuppetFunction {
     });
   }
 
-  returnType(context: Context): PType | undefined {
-    return this.routine.returnType?.(containerScope(context.topScope));
+  returnType(_args: readonly Value[], { scope }: CallSite): PType | undefined {
+    return this.routine.returnType?.(containerScope(scope.context.topScope));
   }
 
   private wrongCount(count: number): PuppetError {
