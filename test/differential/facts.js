@@ -33,6 +33,7 @@ function factsFor({ family, name, major, minor, codename, architecture }) {
     virtual: 'kvm',
     path: '/usr/sbin:/usr/bin:/sbin:/bin',
     clientcert: CERTNAME,
+    clientversion: '8.10.0',
     puppetversion: '8.10.0',
     facterversion: '4.10.0',
 
@@ -42,6 +43,7 @@ function factsFor({ family, name, major, minor, codename, architecture }) {
     operatingsystemrelease: release.full,
     operatingsystemmajrelease: major,
     lsbdistcodename: codename,
+    lsbmajdistrelease: major,
     architecture,
     fqdn: CERTNAME,
     hostname: 'node1',

@@ -1,0 +1,63 @@
+import { Environment, type EnvironmentOptions } from '../code/environment.ts';
+import { Definitions } from '../loaders/definitions.ts';
+import { manifestPaths } from '../loaders/manifests.ts';
+import { checkData } from './data.ts';
+import { Findings, type Finding } from './findings.ts';
+import { PuppetCodeCheck } from './puppet-code.ts';
+import { RubyCodeCheck } from './ruby-code.ts';
+
+export type { Finding };
+
+export interface ValidationOptions {
+  /** Leaves out the modules, where nothing is fatal. It takes a moment instead of seconds. */
+  readonly skipModules?: boolean;
+}
+
+/** What is broken, unsupported or slow in an environment, the worst first. It needs no node, and runs none of the code. */
+export function validateEnvironment(environment: Environment, { skipModules }: ValidationOptions = {}): Finding[] {
+  const { directory, files, settings } = environment;
+  const findings = new Findings();
+  const puppet = new PuppetCodeCheck(environment, findings);
+  const ruby = new RubyCodeCheck(environment, findings);
+
+  const mainPaths = findings.attempt(
+    environment.manifest,
+    () => manifestPaths(environment, environment.manifest),
+    true,
+  );
+  for (const path of mainPaths ?? []) puppet.manifest(path, true);
+  // This finds what is defined twice.
+  findings.attempt(environment.manifest, () => environment.service(Definitions), true);
+  if (settings.hieraConfig !== undefined) checkData(environment, findings, settings.hieraConfig, 'global');
+  checkData(environment, findings, `${directory}/hiera.yaml`, 'environment');
+  if (skipModules) return findings.sorted();
+
+  const modules = findings.attempt(directory, () => [...environment.modules.values()], true);
+  if (!modules) return findings.sorted();
+  if (mainPaths?.length === 0 && modules.length === 0) {
+    findings.add('warning', directory, undefined, 'There is no main manifest and no module: is this an environment?');
+  }
+  for (const { name, path } of [{ name: undefined, path: directory }, ...modules]) {
+    findings.attempt(path, () => {
+      puppet.folder(path, name);
+      ruby.library(`${path}/lib`);
+      if (name !== undefined) checkData(environment, findings, `${path}/hiera.yaml`, 'module', name);
+    });
+  }
+  for (const [name, reason] of environment.ignoredModules) {
+    const file = environment.modulepath
+      .map((folder) => `${folder}/${name}/metadata.json`)
+      .find((path) => files.kind(path));
+    findings.add('error', file ?? directory, undefined, `The module '${name}' is ignored, as by Puppet: ${reason}`);
+  }
+  puppet.templates();
+  for (const path of puppet.erbTemplates) findings.attempt(path, () => ruby.runnable(path, 'template'));
+  return findings.sorted();
+}
+
+/** As `validateEnvironment`, for an environment whose `environment.conf` may be what is broken. */
+export function validateCode(code: EnvironmentOptions, options?: ValidationOptions): Finding[] {
+  const findings = new Findings();
+  const environment = findings.attempt(`${code.directory}/environment.conf`, () => new Environment(code), true);
+  return environment ? validateEnvironment(environment, options) : findings.sorted();
+}
