@@ -3,16 +3,19 @@ import { z } from 'zod';
 import { classify } from '../../shared/classification/classify.ts';
 import { serverFacts } from '../../shared/classification/server-facts.ts';
 import { validate } from '../../shared/input.ts';
-import { saveFacts } from '../../shared/nodes/history.ts';
+import { saveFacts, type SentFacts } from '../../shared/nodes/history.ts';
+import type { Identity } from '../../shared/pki/identity.ts';
 import { generateJson } from '../../shared/values/json.ts';
+import type { Job } from '../../shared/worker/protocol.ts';
 import { HttpError } from '../http/errors.ts';
-import { JSON_TYPE } from '../http/reply.ts';
-import { decodeField } from '../http/request.ts';
+import { JSON_TYPE, type Reply } from '../http/reply.ts';
+import { decodeField, type Request } from '../http/request.ts';
 import type { Route } from '../http/router.ts';
 import { forThatNode } from './authorize.ts';
 import { CompileLog } from './compile-log.ts';
 import { environmentQuery, unknownEnvironment } from './environment.ts';
 import { readFacts } from './facts.ts';
+import { HeadStart, type Assignment } from './head-start.ts';
 import type { AgentServices } from './services.ts';
 
 const RICH_JSON_TYPE = 'application/vnd.puppet.rich+json';
@@ -30,47 +33,59 @@ function emptyCatalog(name: string, environment: string): string {
   return JSON.stringify({ tags: [], name, ...identity, environment, resources: [], edges: [], classes: [] });
 }
 
-export function catalogRoute(services: AgentServices): Route {
-  const { storage, compiler, server, log } = services;
-  const compileLog = new CompileLog(log);
-  const headers = { 'X-Puppet-Compiler-Name': server.name };
+function jobFor(client: Identity, facts: string, server: string, assignment: Assignment): Job {
+  const { environment, codeId, classes, parameters } = assignment;
+  const { certname, extensions: trustedExtensions } = client;
   return {
-    method: 'POST',
-    path: '/puppet/v3/catalog/',
-    answer: forThatNode(async (request, { certname, extensions }) => {
-      const started = performance.now();
-      const type = request.negotiate([RICH_JSON_TYPE, JSON_TYPE]);
-      const form = validate(formSchema, { ...request.query(), ...request.form() }, 'The request');
-      const facts = readFacts(form.facts, certname);
+    code: { kind: 'deployed', environment, codeId },
+    node: { certname, facts, trustedExtensions, classes, parameters, serverFacts: server },
+  };
+}
 
-      const { environment, codeId, classes, parameters } = await classify(storage.table, certname, form.environment);
-      if (!codeId) throw unknownEnvironment(environment);
-      if (environment !== form.environment && form.check_environment === 'true') {
-        return { type, headers, body: emptyCatalog(certname, environment) };
-      }
+export function catalogRoute({ storage, compiler, server, retentionDays, log }: AgentServices): Route {
+  const compileLog = new CompileLog(log);
+  const headStart = new HeadStart();
+  const serverJson = serverFacts(server);
+  const headers = { 'X-Puppet-Compiler-Name': server.name };
 
-      request.afterReply.push(() =>
-        saveFacts(storage, { certname, extensions, facts, environment, codeId }, services.retentionDays).catch(
-          (error: unknown) =>
-            log.error(`The facts were not stored: ${String(error)}`, { certname, fault: 'facts_not_stored' }),
-        ),
-      );
-      const result = await compiler.compile({
-        code: { kind: 'deployed', environment, codeId },
-        node: {
-          certname,
-          facts: form.facts,
-          trustedExtensions: extensions,
-          classes: classes.size > 0 ? generateJson(classes) : undefined,
-          parameters: generateJson(parameters),
-          serverFacts: serverFacts(server),
-        },
-      });
+  async function keepFacts(sent: SentFacts): Promise<void> {
+    await saveFacts(storage, sent, retentionDays).catch((error: unknown) =>
+      log.error(`The facts were not stored: ${String(error)}`, { certname: sent.certname, fault: 'facts_not_stored' }),
+    );
+  }
+
+  async function answer(request: Request, client: Identity): Promise<Reply> {
+    const started = performance.now();
+    const { certname } = client;
+    const type = request.negotiate([RICH_JSON_TYPE, JSON_TYPE]);
+    const form = validate(formSchema, { ...request.query(), ...request.form() }, 'The request');
+    const facts = readFacts(form.facts, certname);
+
+    const compile = headStart.begin(certname, form.environment, (assignment) =>
+      compiler.compile(jobFor(client, form.facts, serverJson, assignment)),
+    );
+    const { environment, codeId, classes, parameters } = await classify(storage.table, certname, form.environment);
+    if (!codeId) throw unknownEnvironment(environment);
+    if (environment !== form.environment && form.check_environment === 'true') {
+      return { type, headers, body: emptyCatalog(certname, environment) };
+    }
+
+    const result = await compile({
+      environment,
+      codeId,
+      classes: classes.size > 0 ? generateJson(classes) : undefined,
+      parameters: generateJson(parameters),
+    });
+    const ms = Math.round(performance.now() - started);
+    request.afterReply.push(() => {
       const fields = { certname, environment, code_id: codeId };
       compileLog.write(result.logs, codeId, fields);
-      if (!result.ok) throw new HttpError(500, `${result.error.message} on node ${certname}`);
-      log.info('Compiled a catalog', { ...fields, ms: Math.round(performance.now() - started) });
-      return { type, headers, body: result.catalog };
-    }),
-  };
+      if (result.ok) log.info('Compiled a catalog', { ...fields, ms });
+      return keepFacts({ ...client, facts, environment, codeId });
+    });
+    if (!result.ok) throw new HttpError(500, `${result.error.message} on node ${certname}`);
+    return { type, headers, body: result.catalog };
+  }
+
+  return { method: 'POST', path: '/puppet/v3/catalog/', answer: forThatNode(answer) };
 }

@@ -148,6 +148,23 @@ describe('a classified node', () => {
     }
   });
 
+  test('gets a change of classification or of code with its very next catalog', async () => {
+    const site = (title: string) => ({ 'manifests/site.pp': `notify { echo: message => "${title} \${top}" }` });
+    await deployTree(storage, 'changing', site('old'));
+    const node = await classified('changing', '{"parameters":{"top":1}}');
+    const twice = async () => {
+      const fields = { environment: 'changing' };
+      return [echoed(await node.catalog(fields)), echoed(await node.catalog(fields))];
+    };
+    const compiles = jest.spyOn(compiler, 'compile');
+    expect(await twice()).toEqual(['old 1', 'old 1']);
+    expect(compiles).toHaveBeenCalledTimes(2);
+    await storage.table.replace(classificationOf('changing'), CLASSIFICATIONS.decode('{"parameters":{"top":1.0}}'));
+    expect(await twice()).toEqual(['old 1.0', 'old 1.0']);
+    await deployTree(storage, 'changing', site('new'));
+    expect(await twice()).toEqual(['new 1.0', 'new 1.0']);
+  });
+
   test('does not fall back when its environment is gone', async () => {
     const node = await classified('stranded', '{"environment":"gone"}');
     expect((await node.catalog({})).status).toBe(404);

@@ -22,6 +22,7 @@ test('a second deploy uploads only what changed, and remembers the first', async
   put.mockRestore();
   expect(await pointer('changed')).toMatchObject({ code_id: second.codeId, previous: [{ code_id: first.codeId }] });
   expect(await deploy(storage, 'changed', second)).toEqual({ moved: false, uploadedFiles: 0 });
+  expect(await deploy(storage, 'changed', first)).toEqual({ moved: true, uploadedFiles: 0 });
 });
 
 test('a deploy that fails half-way leaves the pointer alone', async () => {

@@ -17,9 +17,9 @@ export interface Deployment {
 const PARALLEL = { concurrency: 16 };
 
 /** A listing is written after its blobs, so those of a deployed version need not be asked after one by one. */
-async function blobsOf(store: CodeStore, pointer: Pointer | undefined): Promise<Set<string>> {
+async function blobsOf(store: CodeStore, codeId: string | undefined): Promise<Set<string>> {
   try {
-    const files = pointer ? decodeListing(await store.readListing(pointer.code_id)).files : [];
+    const files = codeId ? decodeListing(await store.readListing(codeId)).files : [];
     return new Set(files.map(([, sha256]) => sha256));
   } catch (error) {
     if (error instanceof StoredDataError) return new Set();
@@ -33,7 +33,8 @@ async function upload(
   like: Pointer | undefined,
   repair: boolean,
 ): Promise<number> {
-  const present = repair ? new Set() : await blobsOf(store, like);
+  const known = (await store.has('listings', version.codeId)) ? version.codeId : like?.code_id;
+  const present = repair ? new Set() : await blobsOf(store, known);
   const blobs = new Set(version.listing.files.map(([, id]) => id).filter((id) => !present.has(id)));
   await pMap(blobs, async (id) => store.write('blobs', id, await version.readBlob(id)), PARALLEL);
   await pMap(
