@@ -56,8 +56,10 @@ function readDeployedKey({ files, directory }: Environment, written: string): Ui
 function compileJob({ code, node }: Job): ReturnType<typeof compile> {
   if (code.kind === 'deployed') {
     const environment = openDeployed(code);
+    // No program can run here, and the code id says what a `config_version` script is written to say.
+    const version = environment.configVersion ? code.codeId : undefined;
     const world = outside((path) => readDeployedKey(environment, path));
-    return compile(environment, readNode(node), world, { codeId: code.codeId });
+    return compile(environment, readNode(node), world, { codeId: code.codeId, version });
   }
   const files = new DiskFiles();
   const world = outside((path) => files.read(posix.resolve(path)) ?? files.read(posix.resolve(code.directory, path)));
