@@ -1,19 +1,12 @@
 // Races `stringless serve` against Puppet Server on the reference fleet. Arguments go to the race, as in
-// `npm run bench -- --warm-up 3 --rounds 3`. It needs the reference material beside this repository, or in
-// $STRINGLESS_SHARED.
-import { execFileSync, spawn } from 'node:child_process';
+// `npm run bench -- --warm-up 3 --rounds 3`.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join, resolve } from 'node:path';
-import { root } from './bundle.js';
+import { join } from 'node:path';
+import { copyFleet, shared } from './reference.js';
 import { startProcess, startServer } from './servers.js';
-
-const shared = resolve(process.env.STRINGLESS_SHARED ?? join(root, '../shared'));
-if (!existsSync(join(shared, 'fleet/race'))) {
-  console.error(`The benchmark needs the reference fleet and Puppet Server, and ${shared} does not have them.`);
-  process.exit(1);
-}
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -41,13 +34,9 @@ async function startPuppetServer(environments) {
 // Ctrl-C reaches the children too, and this process stays to clean up after them.
 process.on('SIGINT', () => (process.exitCode = 130));
 
-// The reference installation sees only folders under /tmp.
-const scratch = mkdtempSync('/tmp/stringless-bench-');
-const environments = join(scratch, 'environments');
+const { scratch, environments } = copyFleet();
 let baseline, ours;
 try {
-  cpSync(join(shared, 'fleet/production'), join(environments, 'production'), { recursive: true });
-  execFileSync('chmod', ['-R', 'u+w', environments]);
   console.log('Starting Puppet Server');
   baseline = await startPuppetServer(environments);
   console.log('Starting Stringless');

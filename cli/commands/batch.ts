@@ -13,6 +13,8 @@ import type { Value } from '../../shared/values/value.ts';
 import type { CompilerPool } from '../../shared/worker/pool.ts';
 import type { Job, JobResult } from '../../shared/worker/protocol.ts';
 
+const MAX_NESTING = 1000;
+
 const path = z
   .string()
   .min(1)
@@ -71,7 +73,7 @@ function reply(id: string, result: JobResult): Uint8Array | string {
 async function answer(compiler: CompilerPool, line: string): Promise<Uint8Array | string> {
   let id = 'null';
   try {
-    const request = parseJson(new Source(undefined, line));
+    const request = parseJson(new Source(undefined, line), MAX_NESTING);
     if (request instanceof Hash) id = generateJson(request.get('id') ?? null);
     return reply(id, await compiler.compile(jobFor(request)));
   } catch (error) {

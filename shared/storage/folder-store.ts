@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { access, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { access, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StorageError } from './errors.ts';
 import type { ObjectStore } from './object-store.ts';
 
+const SMALL_BYTES = 64 * 1024;
 const KEY = /^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/;
 
 /** A folder in place of a bucket. */
@@ -27,9 +29,11 @@ export class FolderStore implements ObjectStore {
     const path = this.pathOf(key);
     const partial = `${path}.${randomUUID()}.partial`;
     try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(partial, bytes);
-      await rename(partial, path);
+      // A deploy writes thousands of small files, and a trip to the thread pool costs more than each of these calls.
+      mkdirSync(dirname(path), { recursive: true });
+      if (bytes.length <= SMALL_BYTES) writeFileSync(partial, bytes);
+      else await writeFile(partial, bytes);
+      renameSync(partial, path);
     } catch (error) {
       await rm(partial, { force: true }).catch(() => undefined);
       throw new StorageError(`write the object ${key}`, error);

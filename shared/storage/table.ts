@@ -7,6 +7,7 @@ import {
   DynamoDBClient,
   paginateQuery,
   PutItemCommand,
+  waitUntilTableExists,
   type AttributeValue,
 } from '@aws-sdk/client-dynamodb';
 import { InputError } from '../input.ts';
@@ -170,6 +171,10 @@ export class Table {
     });
     await this.client.send(create).catch((error: Error) => {
       if (error.name !== 'ResourceInUseException') throw new StorageError('create the table', error);
+    });
+    const waiting = { client: this.client, minDelay: 0.01, maxDelay: 0.5, maxWaitTime: 60 };
+    await waitUntilTableExists(waiting, { TableName: this.name }).catch((error: unknown) => {
+      throw new StorageError('create the table', error);
     });
   }
 

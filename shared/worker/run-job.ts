@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { DiskFiles } from '../code/disk-files.ts';
 import { Environment } from '../code/environment.ts';
 import { OutsideError } from '../code/version/tree.ts';
-import { compile } from '../compile.ts';
-import { PuppetError, UnsupportedError } from '../errors.ts';
+import { compile, describeFailure, type CompileResult } from '../compile.ts';
+import { PuppetError } from '../errors.ts';
 import type { ClassifiedNode, Outside } from '../evaluation/context.ts';
 import { StoredDataError } from '../storage/errors.ts';
 import { Source } from '../syntax/source.ts';
@@ -17,7 +17,9 @@ import { abandoned, type Job, type JobResult, type NodeText } from './protocol.t
 
 const encoder = new TextEncoder();
 
-const parse = (text: string | undefined): Value => (text === undefined ? null : parseJson(new Source(undefined, text)));
+// Whoever made the job has limited the nesting.
+const parse = (text: string | undefined): Value =>
+  text === undefined ? null : parseJson(new Source(undefined, text), Infinity);
 const asHash = (value: Value | undefined): Hash => (value instanceof Hash ? value : new Hash());
 
 function readNode(node: NodeText): ClassifiedNode {
@@ -53,7 +55,7 @@ function readDeployedKey({ files, directory }: Environment, written: string): Ui
   }
 }
 
-function compileJob({ code, node }: Job): ReturnType<typeof compile> {
+function compileJob({ code, node }: Job): CompileResult {
   if (code.kind === 'deployed') {
     const environment = openDeployed(code);
     // No program can run here, and the code id says what a `config_version` script is written to say.
@@ -71,9 +73,7 @@ export function runJob(job: Job): JobResult {
     const result = compileJob(job);
     return result.ok ? { ...result, catalog: encoder.encode(result.catalog) } : result;
   } catch (error) {
-    if (error instanceof PuppetError) {
-      return { ok: false, error: { message: error.message, unsupported: error instanceof UnsupportedError }, logs: [] };
-    }
+    if (error instanceof PuppetError) return { ok: false, error: describeFailure(error), logs: [] };
     if (error instanceof StoredDataError) return abandoned(error.message);
     const trace = error instanceof Error && error.stack ? error.stack : String(error);
     return abandoned(`A fault in Stringless: ${trace.replaceAll(/file:[^\s)]*\//g, '').replaceAll(/\n\s+/g, ' ')}`);

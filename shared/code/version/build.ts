@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { InputError, validate } from '../../input.ts';
 import { environmentName } from '../../names.ts';
 import { sha256 } from '../../sha256.ts';
@@ -72,7 +72,7 @@ export function buildVersion(sources: Sources, name: string, excluded: readonly 
     privateKeys: new Map([...keys.named, ...keys.held].map(({ virtual, disk }) => [virtual, disk])),
     async readBlob(id) {
       const path = paths.get(id) ?? id;
-      const bytes = await readFile(path);
+      const bytes = readFileSync(path);
       if (sha256(bytes) !== id) throw new InputError(`${path} changed while it was being deployed; deploy again`);
       return bytes;
     },

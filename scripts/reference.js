@@ -1,0 +1,22 @@
+// Real Puppet and the reference fleet, which lie beside this repository or in $STRINGLESS_SHARED.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const shared = resolve(process.env.STRINGLESS_SHARED ?? fileURLToPath(new URL('../../shared', import.meta.url)));
+
+if (!existsSync(join(shared, 'fleet/race'))) {
+  console.error(`This needs the reference installation of Puppet and its fleet, and ${shared} does not have them.`);
+  process.exit(1);
+}
+
+/** A copy to serve and edit, in a scratch folder that the caller removes. */
+export function copyFleet() {
+  // The reference installation sees only folders under /tmp.
+  const scratch = mkdtempSync('/tmp/stringless-fleet-');
+  const environments = join(scratch, 'environments');
+  cpSync(join(shared, 'fleet/production'), join(environments, 'production'), { recursive: true });
+  execFileSync('chmod', ['-R', 'u+w', environments]);
+  return { scratch, environments };
+}
