@@ -1,5 +1,5 @@
 import type { Lambda, PuppetFunction } from '../evaluation/context.ts';
-import { join, unique } from '../values/arrays.ts';
+import { appendTo, join, unique } from '../values/arrays.ts';
 import type { Binary } from '../values/binary.ts';
 import { Hash } from '../values/hash.ts';
 import type { Sensitive } from '../values/sensitive.ts';
@@ -42,12 +42,7 @@ const keyBy = (lambda: Lambda | undefined) => lambda && ((value: Value): Value =
 /** Maps the keys that share a value to the distinct values among them. */
 function uniqueEntries(hash: Hash, lambda: Lambda | undefined): Hash {
   const groups = new Hash();
-  hash.forEach((value, key) => {
-    const identity = lambda ? lambda.call([value]) : value;
-    const group = groups.get(identity) as Value[] | undefined;
-    if (group) group.push(key);
-    else groups.set(identity, [key]);
-  });
+  hash.forEach((value, key) => appendTo(groups, lambda ? lambda.call([value]) : value, key));
   const keyLists = [...groups.values()].filter(isArray);
   return new Hash(keyLists.map((keys) => [keys, unique(keys.map((key) => hash.get(key) ?? null))]));
 }

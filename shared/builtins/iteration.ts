@@ -1,12 +1,13 @@
 import { PuppetError } from '../errors.ts';
 import type { Lambda, PuppetFunction } from '../evaluation/context.ts';
+import { appendTo } from '../values/arrays.ts';
 import { rubyEquals } from '../values/compare.ts';
 import { Hash } from '../values/hash.ts';
 import { Regexp } from '../values/regexp.ts';
 import { characterIndex } from '../values/strings.ts';
 import { isArray, isTruthy, type Integer, type Value } from '../values/value.ts';
 import { defineFunction, type SignatureDefinition } from './define.ts';
-import { ListIterator, Sequence, breakable, itemsOf, sequenceOf, splat } from './iterators.ts';
+import { ListIterator, Sequence, StepIterator, breakable, itemsOf, sequenceOf, splat } from './iterators.ts';
 
 /** Gets an item, what the lambda gave for it, and its key or index. Returns true to end the loop. */
 type Visitor = (item: Value, result: Value, key: Value) => boolean | void;
@@ -15,8 +16,8 @@ const isKeyed = (source: Value): boolean => source instanceof Hash || (source in
 const takesTwo = (lambda: Lambda): boolean => lambda.minArgs <= 2 && lambda.maxArgs >= 2;
 
 /** Calls a lambda with each item, or, if it takes two arguments, with each key or index and its value. */
-function visit(source: Value, items: Iterable<Value>, lambda: Lambda, visitor: Visitor): void {
-  const [two, keyed] = [takesTwo(lambda), isKeyed(source)];
+function visit(source: Value, items: Iterable<Value>, lambda: Lambda, visitor: Visitor, two = takesTwo(lambda)): void {
+  const keyed = isKeyed(source);
   let index = 0;
   for (const item of items) {
     const entry = keyed && isArray(item) ? item : undefined;
@@ -77,7 +78,10 @@ function filter(source: Value, lambda: Lambda): Value {
 /** Whether the lambda's result is true, or false, for some item. */
 function some(source: Value, lambda: Lambda, wanted: boolean): boolean {
   let found = false;
-  search(source, (items) => visit(source, items, lambda, (_item, result) => (found = isTruthy(result) === wanted)));
+  search(source, (all) => {
+    const items = source instanceof StepIterator && !takesTwo(lambda) ? source.firstParts() : all;
+    visit(source, items, lambda, (_item, result) => (found = isTruthy(result) === wanted));
+  });
   return found;
 }
 
@@ -125,19 +129,20 @@ const reduce = defineFunction('reduce', {
   },
 });
 
+/** Unlike the other functions, `group_by` and `partition` pass one argument if the lambda can take either number. */
+function classify(source: Value, lambda: Lambda, visitor: Visitor): void {
+  visit(source, itemsOf(source), lambda, visitor, lambda.minArgs > 1);
+}
+
 function groupBy(source: Value, lambda: Lambda): Value {
   const groups = new Hash();
-  visit(source, itemsOf(source), lambda, (item, result) => {
-    const group = groups.get(result) as Value[] | undefined;
-    if (group) group.push(item);
-    else groups.set(result, [item]);
-  });
+  classify(source, lambda, (item, result) => appendTo(groups, result, item));
   return groups;
 }
 
 function partition(source: Value, lambda: Lambda): Value {
   const [accepted, rejected]: [Value[], Value[]] = [[], []];
-  visit(source, itemsOf(source), lambda, (item, result) => void (isTruthy(result) ? accepted : rejected).push(item));
+  classify(source, lambda, (item, result) => void (isTruthy(result) ? accepted : rejected).push(item));
   return [accepted, rejected];
 }
 

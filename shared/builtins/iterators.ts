@@ -77,7 +77,7 @@ export function splat(value: Value): readonly Value[] {
   return value === null ? [] : [value];
 }
 
-class StepIterator extends Sequence {
+export class StepIterator extends Sequence {
   constructor(
     private readonly source: Sequence,
     private readonly step: number,
@@ -103,6 +103,11 @@ class StepIterator extends Sequence {
       const parts = splat(item);
       yield parts.length > 1 ? parts : (parts[0] ?? null);
     }
+  }
+
+  /** What is left of the spread items for a lambda of `any` or `all` that has one parameter. */
+  *firstParts(): Generator<Value> {
+    for (const item of this.remaining()) yield splat(item)[0] ?? null;
   }
 }
 
@@ -133,7 +138,11 @@ class RangeIterator extends Sequence {
     const { min, max } = this;
     const step = this.step * factor;
     const excess = (max - min) % step;
-    return step > 0n ? new RangeIterator(min, max - excess, step) : new RangeIterator(min + excess, max, step);
+    if (step > 0n) return new RangeIterator(min, max - excess, step);
+    // Going down, Puppet trims the range by the wrong amount, and so may lose the last number.
+    const trimmed = excess === 0n ? min : min - step - excess;
+    if (trimmed > max) throw new PuppetError(`Puppet cannot step down through ${min} to ${max} by ${-step}`);
+    return new RangeIterator(trimmed, max, step);
   }
 }
 

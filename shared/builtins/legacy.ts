@@ -23,7 +23,12 @@ function toLegacy(value: Value): Value {
   return becomesText && value instanceof RichValue ? value.toString() : value;
 }
 
-/** A function of Puppet's old API, which gets an empty string for an undef argument, and text for most rich values. */
+/** What a function of the legacy API gets: copies, with '' for an undef argument and text for most rich values. */
+export function legacyArguments(args: readonly Value[]): Value[] {
+  return args.map((arg) => toLegacy(arg) ?? '');
+}
+
+/** A built-in function of the legacy API. Puppet lets each take a lambda, and ignores it. */
 export function defineLegacyFunction(
   name: string,
   params: readonly string[],
@@ -31,11 +36,8 @@ export function defineLegacyFunction(
 ): PuppetFunction {
   return defineFunction(name, {
     params: params.map((param) => `Any ${param}`),
-    run: (args: readonly Value[], site) =>
-      run(
-        args.map((arg) => toLegacy(arg) ?? ''),
-        site,
-      ),
+    lambda: 'Callable?',
+    run: (args: readonly Value[], site) => run(legacyArguments(args), site),
   });
 }
 

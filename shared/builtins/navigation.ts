@@ -1,22 +1,17 @@
 import { PuppetError } from '../errors.ts';
-import type { CallSite, Lambda, PuppetFunction } from '../evaluation/context.ts';
+import type { Lambda, PuppetFunction } from '../evaluation/context.ts';
 import { splitKey } from '../lookup/key.ts';
 import { createObject, inferType, parseType, typeLabel } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
 import { inspect } from '../values/inspect.ts';
+import { PuppetObject } from '../values/object.ts';
 import { isArray, isInteger, type Value } from '../values/value.ts';
 import { defineFunction } from './define.ts';
 
 /** Gets the Error value for a path that does not fit the data. */
 type Rescue = (error: Value) => Value;
 
-function misfit(
-  problem: 'value' | 'index',
-  path: readonly Value[],
-  found: Value,
-  site: CallSite,
-  rescue?: Rescue,
-): Value {
+function misfit(problem: 'value' | 'index', path: readonly Value[], found: Value, rescue?: Rescue): Value {
   const type = inferType(found);
   const [lack, code] =
     problem === 'value'
@@ -26,22 +21,26 @@ function misfit(
   const message = `The given data ${lack} at ${inspect(path)}, got '${type.toString()}'`;
   if (!rescue) throw new PuppetError(message);
   const details = Hash.of({ walked_path: path, [`${problem}_type`]: type });
-  return rescue(createObject(parseType('Error'), [message, 'SLICE_ERROR', details, code], site));
+  // Not through `new`, which would refuse the type among the details.
+  const attributes = new Map<string, Value>(
+    Object.entries({ msg: message, kind: 'SLICE_ERROR', details, issue_code: code }),
+  );
+  return rescue(new PuppetObject(createObject(parseType('Error'), [message]).type, attributes));
 }
 
-function dig(data: Value, path: readonly Value[], fallback: Value, site: CallSite, rescue?: Rescue): Value {
+function dig(data: Value, path: readonly Value[], fallback: Value, rescue?: Rescue): Value {
   for (let depth = 0; depth < path.length; depth++) {
     const key = path[depth] ?? null;
     if (data === null || key === null) return fallback;
     if (data instanceof Hash) data = data.get(key) ?? null;
-    else if (!isArray(data)) return misfit('value', path.slice(0, depth), data, site, rescue);
+    else if (!isArray(data)) return misfit('value', path.slice(0, depth), data, rescue);
     else if (isInteger(key)) data = data.at(Number(key)) ?? null;
-    else return misfit('index', path.slice(0, depth + 1), key, site, rescue);
+    else return misfit('index', path.slice(0, depth + 1), key, rescue);
   }
   return data ?? fallback;
 }
 
-function get(data: Value, dotted: string, fallback: Value, site: CallSite, lambda: Lambda | undefined): Value {
+function get(data: Value, dotted: string, fallback: Value, lambda: Lambda | undefined): Value {
   if (data === null || dotted === '') return data ?? fallback;
   // Behind a first segment, a lone number is an index rather than a name.
   const path = splitKey(`x.${dotted}`)?.slice(1);
@@ -49,7 +48,7 @@ function get(data: Value, dotted: string, fallback: Value, site: CallSite, lambd
   if (!isArray(data) && !(data instanceof Hash)) {
     throw new PuppetError(`'dig' parameter 'data' expects an Array, a Hash or undef, got ${typeLabel(data)}`);
   }
-  return dig(data, path, fallback, site, lambda && ((error) => lambda.call([error])));
+  return dig(data, path, fallback, lambda && ((error) => lambda.call([error])));
 }
 
 const VARIABLE_AND_PATH = /^((?:::)?(?:[a-z]\w*::)*[a-z_]\w*)(?:\.([^\n]*))?$/;
@@ -57,13 +56,13 @@ const VARIABLE_AND_PATH = /^((?:::)?(?:[a-z]\w*::)*[a-z_]\w*)(?:\.([^\n]*))?$/;
 export const navigationFunctions: readonly PuppetFunction[] = [
   defineFunction('dig', {
     params: ['Optional[Collection] $data', 'Any *$arg'],
-    run: (args: readonly [Value, ...Value[]], site) => dig(args[0], args.slice(1), null, site),
+    run: (args: readonly [Value, ...Value[]]) => dig(args[0], args.slice(1), null),
   }),
   defineFunction('get', {
     params: ['Any $value', 'String $dotted_string', 'Any $default_value?'],
     lambda: 'Callable[1,1]?',
-    run: ([data, dotted, fallback = null]: readonly [Value, string, Value?], site, lambda) =>
-      get(data, dotted, fallback, site, lambda),
+    run: ([data, dotted, fallback = null]: readonly [Value, string, Value?], _site, lambda) =>
+      get(data, dotted, fallback, lambda),
   }),
   defineFunction('getvar', {
     params: ['String $get_string', 'Any $default_value?'],
@@ -71,7 +70,7 @@ export const navigationFunctions: readonly PuppetFunction[] = [
     run([text, fallback = null]: readonly [string, Value?], site, lambda) {
       const [, name, dotted = ''] = VARIABLE_AND_PATH.exec(text) ?? [];
       if (name === undefined) throw new PuppetError(`'getvar' needs a variable's name at the start of '${text}'`);
-      return get(site.scope.lookup(name) ?? null, dotted, fallback, site, lambda);
+      return get(site.scope.lookup(name) ?? null, dotted, fallback, lambda);
     },
   }),
 ];

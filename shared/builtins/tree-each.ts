@@ -1,4 +1,4 @@
-import { PuppetError } from '../errors.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
 import type { Lambda, PuppetFunction } from '../evaluation/context.ts';
 import { ANY, PType, isAssignable, parseType } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
@@ -69,8 +69,11 @@ class TreeIterator extends Sequence {
 
   private members(container: Value): Iterable<readonly [Value, Value]> {
     if (isArray(container)) return container.entries();
+    if (container instanceof PType) {
+      throw new UnsupportedError("'tree_each' cannot enter a type; set container_type to Variant[Array, Hash]");
+    }
     if (!(container instanceof PuppetObject)) return container instanceof Hash ? container : [];
-    return [...container.type.attributes.values()]
+    return container.type.attributes
       .filter(({ kind }) => kind !== 'reference' || this.options.get('include_refs') === true)
       .map(({ name }) => [name, container.get(name) ?? null]);
   }

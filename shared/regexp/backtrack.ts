@@ -141,8 +141,7 @@ class Search {
     const { undo } = this;
     let moved = false;
     for (let i = this.undoLength - 2; undo[i] !== step.register; i -= 2) {
-      const register = undo[i] ?? 0;
-      if (register === 0 || register % 2 === 1 || register >= this.program.searchRegister) continue;
+      if (!step.groups.includes(undo[i] ?? 0)) continue;
       const [start, end] = [undo[i + 1], undo[i + 3]];
       if (end === -1 || start !== end) return step.again;
       moved ||= end !== at;

@@ -31,6 +31,8 @@ export interface Fork {
 export interface EndOfRound {
   readonly op: 'end-of-round';
   readonly register: number;
+  /** The first register of each group in the loop, but for those in look-arounds. */
+  readonly groups: readonly number[];
   readonly again: Step;
   readonly next: Step;
 }
@@ -78,6 +80,11 @@ const assert = (test: (text: string, at: number, registers: Int32Array) => boole
   scan((text, at, registers) => (test(text, at, registers) ? at : -1), next);
 
 const isSet = (registers: Int32Array, group: number): boolean => (registers[2 * group + 1] ?? -1) >= 0;
+
+function groupRegisters(node: Node): number[] {
+  const inner = node.kind === 'look' ? [] : childrenOf(node).flatMap(groupRegisters);
+  return node.kind === 'capture' ? [2 * node.number, ...inner] : inner;
+}
 
 /** A pattern as steps. Counted repeats are written out, so that a step and a position are all of a match's state. */
 export class Program {
@@ -162,9 +169,10 @@ export class Program {
   private repeat({ body, min, max, lazy }: Repeat, next: Step): Step {
     const mayBeEmpty = max > 1 && canBeEmpty(body);
     const register = mayBeEmpty ? this.registerCount++ : -1;
+    const groups = groupRegisters(body);
     const round = (again: Step): Step => {
       if (!mayBeEmpty) return this.compile(body, again);
-      return { op: 'mark', register, next: this.compile(body, { op: 'end-of-round', register, again, next }) };
+      return { op: 'mark', register, next: this.compile(body, { op: 'end-of-round', register, groups, again, next }) };
     };
     let step = next;
     if (max === Infinity) {

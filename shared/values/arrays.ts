@@ -20,6 +20,13 @@ export function unique<T extends Value>(values: Iterable<T>, keyOf?: (value: T) 
   return result;
 }
 
+/** Adds an item to the array under a key, in a hash of arrays that the caller is building. */
+export function appendTo(groups: Hash, key: Value, item: Value): void {
+  const group = groups.get(key) as Value[] | undefined;
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
 /** Ruby's `<=>`: -1, 0 or 1, or `undefined` if the two have no order. */
 export function rubyCompare(left: Value, right: Value): number | undefined {
   if (typeof left === 'string') return typeof right === 'string' ? compareStrings(left, right) : undefined;

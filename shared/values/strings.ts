@@ -79,6 +79,11 @@ export function capitalize(text: string): string {
 
 export function swapcase(text: string): string {
   return Array.from(text, (character) => {
+    // A title-case letter is two in one, and each changes.
+    if (/\p{Lt}/u.test(character)) {
+      const [first = '', ...rest] = character.normalize('NFKD');
+      return (downcase(first) + upcase(rest.join(''))).normalize();
+    }
     const lower = downcase(character);
     return lower === character ? upcase(character) : lower;
   }).join('');

@@ -78,3 +78,9 @@ each(-1) |$x| { }
 #=== a lambda with too many parameters
 # error: got one with 3 parameters
 [1].map |$a, $b, $c| { }
+
+#=== group_by and partition prefer to pass one argument
+notice([5].group_by |*$all| { $all }, [5].partition |$x, $y = 'none'| { $y == 'none' })
+
+#=== a stepped iterator spreads its items
+notice([[1], 0, [2, 3], 0, []].step(2).map |$i, $x| { $x }, [[2, 3]].step(2).all |$x| { $x == 2 })
