@@ -1,10 +1,10 @@
 import type { Environment } from '../../code/environment.ts';
 import { Memo } from '../../code/memo.ts';
-import type { CallSite, Lambda } from '../../evaluation/context.ts';
+import type { CallSite, Context, Lambda } from '../../evaluation/context.ts';
 import { Source } from '../../syntax/source.ts';
 import { bytesToString } from '../../values/bytes.ts';
 import type { Value } from '../../values/value.ts';
-import { Dispatcher } from '../signatures.ts';
+import { Dispatcher, type Dispatch } from '../signatures.ts';
 import { attempt, translateOrExplain } from './attempt.ts';
 import { PuppetProc } from './core/proc.ts';
 import {
@@ -15,7 +15,10 @@ import {
 } from './function-file.ts';
 import { scopeHandle } from './library/scope.ts';
 import { bail } from './runtime/bail.ts';
+import { list } from './runtime/convert.ts';
 import { fromLegacy, toLegacy, toPuppet } from './runtime/exchange.ts';
+import { Handle } from './runtime/handle.ts';
+import { MethodTable } from './runtime/method-table.ts';
 import { Frame, type Run, type Slots } from './runtime/run.ts';
 
 const translations = new Memo<TranslatedFunction | string>(5000);
@@ -75,21 +78,57 @@ function slotsOf(run: Run, unit: ModernFunction): Slots {
   return slots;
 }
 
-function callModern(unit: ModernFunction, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
-  const { context } = site.scope;
+function dispatcherOf(unit: ModernFunction, context: Context): Dispatcher {
   const { dispatchers } = context.environment.service(Functions);
   let dispatcher = dispatchers.get(unit);
   if (!dispatcher) dispatchers.set(unit, (dispatcher = new Dispatcher(unit.name, unit, context)));
+  return dispatcher;
+}
+
+function runDispatch(
+  unit: ModernFunction,
+  { index }: Dispatch,
+  frame: Frame,
+  scope: Value,
+  args: readonly Value[],
+): Value {
+  const { routine, takesScope } = unit.targets[index] ?? bail('a dispatch has no method');
+  return toPuppet(routine.run(frame, takesScope ? [scope, ...args] : args));
+}
+
+/** The `self` of a function that overrides `call`. Only what its own dispatch accepts is translated. */
+const overridingTable = new MethodTable<Handle<ModernFunction>>(() => [
+  {
+    'dispatch/2': ({ target: unit }, { first, second, frame: { instance, run } }) => {
+      const dispatcher = dispatcherOf(unit, run.context);
+      const args = list(second);
+      const dispatch = dispatcher.dispatches.find((candidate) => accepts(candidate, args)) ?? bail('no dispatch fits');
+      return dispatcher.checkResult(
+        dispatch,
+        runDispatch(unit, dispatch, new Frame(instance, undefined, undefined), first, args),
+      );
+    },
+  },
+]);
+
+/** What only Ruby has, such as the scope, is known to fit only where anything does. */
+function accepts(dispatch: Dispatch, args: readonly Value[]): boolean {
+  args.forEach((arg, i) => (dispatch.parameters[i] ?? dispatch.parameters.at(-1))?.type && toPuppet(arg));
+  return dispatch.accepts(args, undefined);
+}
+
+function callModern(unit: ModernFunction, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
+  const dispatcher = dispatcherOf(unit, site.scope.context);
+  const scope = scopeHandle(site.scope);
+  const frameFor = (run: Run, self: Value): Frame =>
+    new Frame({ run, self, slots: slotsOf(run, unit) }, undefined, lambda && new PuppetProc(lambda, run));
+  const { entry } = unit;
+  if (entry) {
+    const self = new Handle('Puppet::Functions::Function', unit, overridingTable);
+    return attempt(unit, site, (run) => toPuppet(entry.run(frameFor(run, self), [scope, ...args])));
+  }
   const dispatch = dispatcher.choose(args, lambda);
-  const result = attempt(unit, site, (run) => {
-    const { routine, takesScope } = unit.targets[dispatch.index] ?? bail('a dispatch has no method');
-    const frame = new Frame(
-      { run, self: null, slots: slotsOf(run, unit) },
-      undefined,
-      lambda && new PuppetProc(lambda, run),
-    );
-    return toPuppet(routine.run(frame, takesScope ? [scopeHandle(site.scope), ...args] : args));
-  });
+  const result = attempt(unit, site, (run) => runDispatch(unit, dispatch, frameFor(run, null), scope, args));
   return result === undefined ? undefined : dispatcher.checkResult(dispatch, result);
 }
 

@@ -30,6 +30,8 @@ export interface ModernFunction extends Unit, FunctionDeclaration {
   readonly name: string;
   /** For each dispatch, its method and whether that takes the caller's scope first. */
   readonly targets: readonly { readonly routine: Routine; readonly takesScope: boolean }[];
+  /** The file's own `call`, if it overrides Puppet's. */
+  readonly entry: Routine | undefined;
   /** Each sets one constant. */
   readonly constants: readonly ((frame: Frame) => void)[];
 }
@@ -142,7 +144,8 @@ function translateModern(call: prism.CallNode, path: string | undefined): Modern
       else if (declaration.name === 'local_types' && dispatches.length === 0) {
         const types = statementsOf(blockOf(declaration).body).map(asDeclaration);
         localTypes.push(...types.map((type) => (type.name === 'type' ? stringOf(argumentsOf(type)[0]) : refuse(type))));
-      } else if (declaration.name !== 'private' || declaration.arguments_) refuse(statement);
+      } else if (declaration.name === 'require') checkRequired(stringOf(argumentsOf(declaration)[0]));
+      else if (declaration.name !== 'private' || declaration.arguments_) refuse(statement);
     }
   }
   const [gap] = translator.gaps;
@@ -155,12 +158,15 @@ function translateModern(call: prism.CallNode, path: string | undefined): Modern
     dispatches.push(defaultDispatch(method ?? bail('it has no method of its name')));
   }
   const [reason, ...others] = dispatches.map(({ method }) => reasons.get(method));
+  const entryReason = reasons.get('call');
+  if (entryReason) bail(entryReason);
   if (reason && !others.includes(undefined)) bail(reason);
   const targets = dispatches.map(({ method, takesScope }) => ({
     routine: translator.methods.get(method)?.routine ?? bail(`it has no method ${method}`),
     takesScope,
   }));
-  return { api: 'modern', name, dispatches, localTypes, targets, constants, isStateful: translator.isStateful };
+  const entry = translator.methods.get('call')?.routine;
+  return { api: 'modern', name, dispatches, localTypes, targets, entry, constants, isStateful: translator.isStateful };
 }
 
 function definesMethod(node: prism.Node): boolean {

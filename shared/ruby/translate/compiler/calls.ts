@@ -2,19 +2,19 @@ import * as prism from '@ruby/prism/src/nodes.js';
 import { rubyEquals } from '../../../values/compare.ts';
 import { isTruthy, type Value } from '../../../values/value.ts';
 import { exceptionFrom } from '../core/exception.ts';
-import { Proc, SymbolProc } from '../core/proc.ts';
+import { NativeProc, Proc } from '../core/proc.ts';
 import { gatherModuleTables } from '../library/constants.ts';
 import { callLegacy } from '../library/scope.ts';
 import { bail } from '../runtime/bail.ts';
 import { text, toS } from '../runtime/convert.ts';
 import { isKnownMethod, makeCall, type Call } from '../runtime/method-table.ts';
 import { Frame, land } from '../runtime/run.ts';
-import { Sender } from '../runtime/send.ts';
+import { Sender, send } from '../runtime/send.ts';
 import { compileList, constant, isLiteral, isSimplePart, literalText } from './literals.ts';
 import { MUTATORS, OwnedString, borrowsReceiver, compileBorrowed, isFresh, shared } from './owned-string.ts';
 import { Closure, Routine } from './routine.ts';
 import { LexicalScope, VALUE, rule, type Code, type Position, type Rule, type Translator } from './translator.ts';
-import { constantName, placeOf } from './variables.ts';
+import { constantName, placeOf, variableByName } from './variables.ts';
 
 type Invoke = (self: Value, call: Call) => Value;
 
@@ -23,7 +23,7 @@ const NO_ARGUMENTS: readonly Value[] = [];
 const DROPS_RESULTS = /^(?:each(?:_.*)?|reverse_each|times|upto|downto|step|tap|loop)$/;
 const COLLECTS_RESULTS = /^(?:map|collect|with_index)$/;
 /** Without a block, these give an Enumerator. */
-const ENUMERATES = /^(?:each|each_slice|each_with_index|each_index|map|collect|times|upto|step)$/;
+const ENUMERATES = /^(?:each|each_slice|each_with_index|each_index|each_char|each_line|map|collect|times|upto|step)$/;
 
 const argumentsOf = (node: prism.CallNode | prism.YieldNode): prism.Node[] => node.arguments_?.arguments_ ?? [];
 
@@ -41,7 +41,12 @@ function compileBlockArgument({ expression }: prism.BlockArgumentNode, translato
   if (expression instanceof prism.SymbolNode) {
     const sender = new Sender(checkedName(literalText(expression)));
     if (ENUMERATES.test(sender.name)) bail('an enumerator is kept');
-    return (frame: Frame): Proc => new SymbolProc(sender, frame);
+    return (frame: Frame): Proc =>
+      new NativeProc((args) =>
+        args.length > 0
+          ? sender.send(args[0] ?? null, makeCall(frame, args.slice(1)))
+          : bail('a symbol gets no receiver'),
+      );
   }
   const value = translator.compile(expression ?? bail('a block has no name'));
   return (frame: Frame): Proc | undefined => {
@@ -94,8 +99,10 @@ function legacyInvoke(name: string): Invoke | undefined {
 function compileRaise(node: prism.CallNode, translator: Translator): Code {
   const args = compileList(argumentsOf(node), translator);
   const place = { path: translator.path, line: node.location.startLine() };
+  // A scope has a `fail` of its own.
+  const plainClass = node.name === 'fail' && translator.kind === 'legacy' ? 'Puppet::Error' : 'RuntimeError';
   return (frame) => {
-    const exception = exceptionFrom(args(frame));
+    const exception = exceptionFrom(args(frame), plainClass);
     exception.place ??= place;
     throw exception;
   };
@@ -103,7 +110,7 @@ function compileRaise(node: prism.CallNode, translator: Translator): Code {
 
 function compileSelfCall(node: prism.CallNode, translator: Translator): Code {
   const { name, block } = node;
-  const { kind, selfMethods } = translator;
+  const { kind, selfMethods, instanceVariables } = translator;
   const own = translator.methods.get(name);
   let invoke = kind === 'legacy' ? legacyInvoke(name) : undefined;
   if (own) {
@@ -112,10 +119,15 @@ function compileSelfCall(node: prism.CallNode, translator: Translator): Code {
         new Frame(frame.instance, undefined, block),
         args,
       );
-  } else if (name === 'raise' || (name === 'fail' && kind !== 'legacy')) {
+  } else if (name === 'raise' || name === 'fail') {
     return compileRaise(node, translator);
   } else if (name === 'lambda' && block instanceof prism.BlockNode && !node.arguments_) {
     return compileClosure(block, new LexicalScope('lambda', translator.scope), translator);
+  } else if (kind === 'template' && /^instance_variable_(?:get|defined\?)$/.test(name)) {
+    invoke = (_, call) => {
+      const value = variableByName(call, instanceVariables);
+      return name.endsWith('?') ? value !== undefined : shared(value ?? null);
+    };
   } else if (!invoke && !selfMethods.names.has(name)) {
     bail(`the method ${name} is not translated`);
   }
@@ -202,6 +214,12 @@ function isIdleDebug(node: prism.CallNode): boolean {
   return node.name === 'debug' && constantName(node.receiver) === 'Puppet' && argumentsOf(node).every(isSimple);
 }
 
+/** How a function that overrides `call`, to get at its caller's scope, goes on to its own dispatch. */
+function isOwnDispatch(node: prism.CallNode): boolean {
+  const isWritten = node.name === 'dispatch' && node.receiver?.location.slice() === 'self.class.dispatcher';
+  return isWritten && !node.block && argumentsOf(node)[0] instanceof prism.SelfNode;
+}
+
 function compileReceiver(node: prism.CallNode, receiver: prism.Node, translator: Translator): Code {
   if (receiver instanceof prism.CallNode && !receiver.block && ENUMERATES.test(receiver.name)) {
     // An enumerator has taken its items already, so nothing may happen before it is used.
@@ -216,6 +234,10 @@ function compileReceiver(node: prism.CallNode, receiver: prism.Node, translator:
 function compileCall(node: prism.CallNode, translator: Translator, position: Position, isReceiver = false): Code {
   const { name } = node;
   if (!node.receiver || node.receiver instanceof prism.SelfNode) return compileSelfCall(node, translator);
+  if (isOwnDispatch(node) && translator.kind === 'modern') {
+    const args = compileList(argumentsOf(node).slice(1), translator);
+    return (frame) => send(frame, frame.instance.self, 'dispatch', args(frame));
+  }
   if (isIdleDebug(node) && !position.used) return constant(null);
   if (!node.block && !isReceiver && ENUMERATES.test(name)) bail('an enumerator is kept');
   if (isMutation(node)) {

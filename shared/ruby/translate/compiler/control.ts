@@ -5,13 +5,16 @@ import { isTruthy, type Value } from '../../../values/value.ts';
 import { RubyClass, isInstance } from '../core/class.ts';
 import { RubyException } from '../core/exception.ts';
 import { caseEquals } from '../core/object.ts';
+import { NativeProc } from '../core/proc.ts';
 import { bail } from '../runtime/bail.ts';
 import { Unwind, land, type Frame } from '../runtime/run.ts';
+import { send } from '../runtime/send.ts';
 import { compileTarget } from './assignment.ts';
 import { LEAVE } from './jumps.ts';
-import { compileList } from './literals.ts';
+import { compileList, isLiteral } from './literals.ts';
 import { compileBorrowed } from './owned-string.ts';
 import { rule, type Code, type Position, type Rule, type Translator } from './translator.ts';
+import { constantName } from './variables.ts';
 
 const DISCARDED: Position = { used: false, direct: false };
 
@@ -45,7 +48,11 @@ function shortCircuit(stopsAt: boolean) {
 }
 
 function compileCase(node: prism.CaseNode, translator: Translator, position: Position): Code {
-  const subject = node.predicate && translator.compile(node.predicate);
+  const isInert = (clause: prism.Node): boolean =>
+    clause instanceof prism.WhenNode && clause.conditions.every((test) => isLiteral(test) || constantName(test));
+  const subject =
+    node.predicate &&
+    (node.conditions.every(isInert) ? compileBorrowed(node.predicate, translator) : translator.compile(node.predicate));
   const clauses = translator.conditionally(() =>
     node.conditions.map((clause) => {
       if (!(clause instanceof prism.WhenNode)) bail('this clause is not translated');
@@ -64,31 +71,52 @@ function compileCase(node: prism.CaseNode, translator: Translator, position: Pos
   };
 }
 
-function loop(continuesOn: boolean) {
-  return (node: prism.WhileNode | prism.UntilNode, translator: Translator): Code => {
-    const { scope } = translator;
-    const outer = scope.loop;
-    const labels = (scope.loop = { next: {}, break: {} });
-    const [test, body] = [translator.compile(node.predicate), translator.maybe(node.statements, DISCARDED)];
-    scope.loop = outer;
-    const runsFirst = node.isBeginModifier();
-    const once = (frame: Frame): void => {
+/** `repeat` calls `once` for each round. */
+function compileLoop(
+  statements: prism.Node | null,
+  translator: Translator,
+  compileRepeat: () => (frame: Frame, once: () => void) => Value,
+): Code {
+  const { scope } = translator;
+  const outer = scope.loop;
+  const labels = (scope.loop = { next: {}, break: {} });
+  const [repeat, body] = [compileRepeat(), translator.maybe(statements, DISCARDED)];
+  scope.loop = outer;
+  return (frame) => {
+    const once = (): void => {
       try {
         body(frame);
       } catch (error) {
         land(error, frame, labels.next);
       }
     };
-    return (frame) => {
-      try {
-        if (runsFirst) once(frame);
-        while (isTruthy(test(frame)) === continuesOn) once(frame);
-        return null;
-      } catch (error) {
-        return land(error, frame, labels.break);
-      }
-    };
+    try {
+      return repeat(frame, once);
+    } catch (error) {
+      return land(error, frame, labels.break);
+    }
   };
+}
+
+function loop(continuesOn: boolean) {
+  return (node: prism.WhileNode | prism.UntilNode, translator: Translator): Code =>
+    compileLoop(node.statements, translator, () => {
+      const [test, runsFirst] = [translator.compile(node.predicate), node.isBeginModifier()];
+      return (frame, once) => {
+        if (runsFirst) once();
+        while (isTruthy(test(frame)) === continuesOn) once();
+        return null;
+      };
+    });
+}
+
+/** `each`, with variables that outlast the loop. */
+function compileFor(node: prism.ForNode, translator: Translator): Code {
+  const [collection, assign] = [translator.compile(node.collection), compileTarget(node.index, translator)];
+  return compileLoop(node.statements, translator, () => (frame, once) => {
+    const round = new NativeProc(([item = null]) => (assign(frame, item), once(), null));
+    return send(frame, collection(frame), 'each', [], round);
+  });
 }
 
 /** Which class Ruby would see is known only for the exceptions that this tier raises itself. */
@@ -180,6 +208,7 @@ export const controlRules = (): Rule[] => [
   rule(prism.CaseNode, compileCase),
   rule(prism.WhileNode, loop(true)),
   rule(prism.UntilNode, loop(false)),
+  rule(prism.ForNode, compileFor),
   rule(prism.BeginNode, compileBegin),
   rule(prism.RescueModifierNode, (node, translator) => {
     const [body, fallback] = [translator.compile(node.expression), translator.maybe(node.rescueExpression)];

@@ -5,7 +5,7 @@ import { LexicalScope, type Translator } from './translator.ts';
 
 /** Methods that Ruby or Puppet would call by themselves, or that are translated in a way of their own. */
 const HOOKS =
-  /^(?:call|initialize|method_missing|respond_to.*|send|class|catch|loader|internal_call_function|closure_scope|result|scope|file|benchmark|raise|fail|lambda|debug)$/;
+  /^(?:initialize|method_missing|respond_to.*|send|class|catch|loader|internal_call_function|closure_scope|result|scope|file|benchmark|raise|fail|lambda|debug)$/;
 
 /** From here on, calls by this name mean the file's own method. */
 export function declareMethod({ name, receiver }: DefNode, translator: Translator): void {

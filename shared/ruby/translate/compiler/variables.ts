@@ -1,13 +1,16 @@
 import * as prism from '@ruby/prism/src/nodes.js';
 import type { Value } from '../../../values/value.ts';
+import { templateVariable } from '../../template-variables.ts';
 import { lastMatch } from '../core/regexp.ts';
 import { findConstant } from '../library/constants.ts';
 import { bail } from '../runtime/bail.ts';
+import { nameArgument } from '../runtime/convert.ts';
+import type { Call } from '../runtime/method-table.ts';
 import { RubyObject } from '../runtime/ruby-object.ts';
 import type { Frame } from '../runtime/run.ts';
 import { constant } from './literals.ts';
 import { shared } from './owned-string.ts';
-import { rule, type Code, type Rule, type Translator, type Variable } from './translator.ts';
+import { rule, type Code, type Rule, type Translator, type Variable, type Variables } from './translator.ts';
 
 /** A local or an instance variable. What `read` gives may be an OwnedString. */
 export interface Place {
@@ -44,6 +47,17 @@ export function placeOf({ name, depth }: { name: string; depth?: number }, trans
 function compileRead(node: { name: string; depth?: number }, translator: Translator): Code {
   const { read, variable } = placeOf(node, translator);
   return (frame) => (variable.isChanged ? shared(read(frame)) : read(frame));
+}
+
+/** A template's instance variable whose name is computed. */
+export function variableByName({ args, first, frame }: Call, named: Variables): Value | undefined {
+  const name = nameArgument(first);
+  if (args.length !== 1 || !/^@[a-z]\w*$/i.test(name)) bail('an instance variable has an unusual name');
+  const variable = named.byName.get(name);
+  if (variable) return frame.instance.slots[variable.index];
+  // Puppet takes the variables when the template starts, and a call since then may have added some.
+  if (frame.run.hasEffects) bail('an instance variable is looked up after a call');
+  return templateVariable(frame.run.site.scope, name.slice(1));
 }
 
 /** `A::B`, or `undefined` if the node is not a constant. */

@@ -26,6 +26,7 @@ const PARENTS: Readonly<Record<string, readonly string[]>> = {
   Array: ['Enumerable'],
   Hash: ['Enumerable'],
   Range: ['Enumerable'],
+  Set: ['Enumerable'],
   Regexp: [],
   MatchData: [],
   Proc: [],

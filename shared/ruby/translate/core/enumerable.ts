@@ -10,6 +10,7 @@ import { Sender } from '../runtime/send.ts';
 import { add } from './numeric.ts';
 import { caseEquals, order } from './object.ts';
 import type { Proc } from './proc.ts';
+import { RubySet } from './set.ts';
 
 type Items = readonly Value[];
 type Predicate = (item: Value) => boolean;
@@ -110,6 +111,7 @@ export const indexOrNil = (index: number): Value => (index < 0 ? null : index);
 /** Enumerable's methods, on the items that the receiver yields. None of them keeps or returns that array itself. */
 export const enumerableMethods = (): Methods<Items> => ({
   'to_a/0 entries/0': (items) => items.slice(),
+  'to_set/0': (items) => new RubySet(items),
   'to_h/0': (items) => pairsToHash(items),
   'to_h/0&': (items, { block }) => pairsToHash(items, (item) => block.one(item)),
   'map/0& collect/0&': (items, { block }) => items.map((item) => block.one(item)),

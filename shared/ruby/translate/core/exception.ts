@@ -42,11 +42,11 @@ export const RAISABLE = [
   'Puppet::ParseError',
 ];
 
-/** What `raise` makes of its arguments. */
-export function exceptionFrom(args: readonly Value[]): RubyException {
+/** What `raise` makes of its arguments. A message alone gets `plainClass`. */
+export function exceptionFrom(args: readonly Value[], plainClass: string): RubyException {
   const [first, message] = args;
   if (args.length === 1 && first instanceof RubyException) return first;
-  if (args.length === 1 && typeof first === 'string') return new RubyException('RuntimeError', text(first));
+  if (args.length === 1 && typeof first === 'string') return new RubyException(plainClass, text(first));
   if (args.length === 2 && first instanceof RubyClass && RAISABLE.includes(first.name)) {
     return new RubyException(first.name, text(message));
   }

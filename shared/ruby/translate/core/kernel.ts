@@ -3,7 +3,7 @@ import { Hash } from '../../../values/hash.ts';
 import { Regexp, escapeRegexp } from '../../../values/regexp.ts';
 import { Sensitive } from '../../../values/sensitive.ts';
 import { wholeFloat } from '../../../values/string-numbers.ts';
-import { Float, integer, isInteger, type Value } from '../../../values/value.ts';
+import { Float, integer, isArray, isInteger, type Value } from '../../../values/value.ts';
 import { bail } from '../runtime/bail.ts';
 import { count, list, nameArgument, text, toArray, toS } from '../runtime/convert.ts';
 import type { Methods } from '../runtime/method-table.ts';
@@ -15,6 +15,7 @@ import { DefaultingHash } from './hash.ts';
 import { finite, toFloat, whole } from './numeric.ts';
 import { integersBetween } from './range.ts';
 import { asRegexp, lastMatch } from './regexp.ts';
+import { toSet } from './set.ts';
 
 /** Parts of the standard library and of Puppet that only define things. What is not translated of them bails out. */
 const LIBRARIES = new Set([
@@ -41,6 +42,7 @@ function strictInteger(value: Value): Value {
 
 /** `Float(value)` */
 function strictFloat(value: Value): Value {
+  if (value === null || isArray(value) || value instanceof Hash) throw new RubyException('TypeError');
   if (typeof value !== 'string') return finite(toFloat(value));
   const number = wholeFloat(text(value));
   if (number === undefined) throw new RubyException('ArgumentError');
@@ -87,6 +89,8 @@ export const coreModules = (): Record<string, () => Methods<RubyClass>> => ({
     'last_match/0': (_, { frame }) => lastMatch(frame),
     'last_match/1': (_, { first, frame }) => lastMatch(frame)?.group(first) ?? null,
   }),
+  Set: () => ({ 'new/0 new/1': (_, { first }) => toSet(first ?? []), '[]/*': (_, { args }) => toSet(args) }),
+  Math: () => ({ 'sqrt/1': (_, { first }) => finite(Math.sqrt(toFloat(first) + 0)) }),
   Proc: () => ({ 'new/0&': (_, { block }) => block }),
   [SENSITIVE]: () => ({ 'new/1': (_, { first }) => new Sensitive(first) }),
 });

@@ -2,10 +2,9 @@ import type { Lambda } from '../../../evaluation/context.ts';
 import { isTruthy, type Value } from '../../../values/value.ts';
 import { bail } from '../runtime/bail.ts';
 import { toPuppet } from '../runtime/exchange.ts';
-import { MethodTable, makeCall } from '../runtime/method-table.ts';
+import { MethodTable } from '../runtime/method-table.ts';
 import { RubyObject } from '../runtime/ruby-object.ts';
-import type { Frame, Run } from '../runtime/run.ts';
-import type { Sender } from '../runtime/send.ts';
+import type { Run } from '../runtime/run.ts';
 import { objectMethods } from './object.ts';
 
 const procTable = new MethodTable<Proc>(() => [
@@ -37,19 +36,14 @@ export abstract class Proc extends RubyObject {
   }
 }
 
-/** `&:name` */
-export class SymbolProc extends Proc {
-  constructor(
-    private readonly sender: Sender,
-    private readonly frame: Frame,
-  ) {
+/** A block that the translator supplies, as for `&:name`. */
+export class NativeProc extends Proc {
+  constructor(private readonly run: (args: readonly Value[]) => Value) {
     super();
   }
 
   call(args: readonly Value[]): Value {
-    const self = args[0];
-    if (self === undefined) bail('a symbol is called without a receiver');
-    return this.sender.send(self, makeCall(this.frame, args.slice(1)));
+    return this.run(args);
   }
 }
 

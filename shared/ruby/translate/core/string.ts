@@ -20,6 +20,7 @@ import { integer, isArray, type Integer, type Value } from '../../../values/valu
 import { bail } from '../runtime/bail.ts';
 import { count, small, text } from '../runtime/convert.ts';
 import { MethodTable, type Call, type Methods } from '../runtime/method-table.ts';
+import { Enumerator } from './enumerator.ts';
 import { format } from './format.ts';
 import { finite } from './numeric.ts';
 import { comparableMethods, dataMethods, immutableMethods, symbol } from './object.ts';
@@ -147,6 +148,8 @@ export const stringTable = new MethodTable<string>(() => [
     'reverse/0': (self) => characters(self).reverse().join(''),
     'chars/0': characters,
     'lines/0': lines,
+    'each_char/0': (self) => new Enumerator(self, 'each_char', characters(self)),
+    'each_line/0': (self) => new Enumerator(self, 'each_line', lines(self)),
     'each_char/0&': (self, { block }) => (characters(self).forEach((item) => block.one(item)), self),
     'each_line/0&': (self, { block }) => (lines(self).forEach((item) => block.one(item)), self),
     'include?/1': (self, { first }) => self.includes(text(first)),

@@ -1,6 +1,7 @@
 // The parts of Puppet's Ruby API that are reached through constants.
 import { compareVersions } from '../../../builtins/versions.ts';
 import type { LogLevel } from '../../../evaluation/context.ts';
+import { inferDetailedType } from '../../../types/index.ts';
 import { PType } from '../../../types/type.ts';
 import { Random } from '../../../values/random.ts';
 import { isInteger, type Integer, type Value } from '../../../values/value.ts';
@@ -24,6 +25,21 @@ function setting(_: Value, { first, frame }: Call): Value {
 }
 
 const settingsTable = new MethodTable<Handle<undefined>>(() => [objectMethods(), { '[]/1': setting }]);
+
+const moduleTable = new MethodTable<Handle<{ name: string; path: string }>>(() => [
+  objectMethods(),
+  { 'name/0': ({ target }) => target.name, 'path/0': ({ target }) => target.path },
+]);
+
+/** A legacy function is loaded when it is called, so to ask for it beforehand changes nothing. */
+const autoloaderTable = new MethodTable<Handle<undefined>>(() => [
+  objectMethods(),
+  {
+    'loadall/0': () => [],
+    'load/1 loaded?/1': (_, { first, frame }) =>
+      hasLegacyFunction(frame.run.context.environment, nameArgument(first)) || bail('a legacy function is not found'),
+  },
+]);
 
 const logging =
   (level: LogLevel): Method<Value> =>
@@ -57,7 +73,16 @@ export const puppetModules = (): Modules => ({
   }),
   // As in the VM, there are no environment variables.
   ENV: () => ({ '[]/1': (_, { first }) => (text(first), null), 'to_s/0 inspect/0 name/0': () => bail('ENV') }),
+  'Puppet::Module': () => ({
+    'find/1 find/2': (_, { first, second, frame }) => {
+      const { modules, name } = frame.run.context.environment;
+      if ((second ?? name) !== name) bail('a module of another environment');
+      const found = modules.get(text(first));
+      return found ? new Handle('Puppet::Module', found, moduleTable) : null;
+    },
+  }),
   'Puppet::Parser::Functions': () => ({
+    'autoloader/0': () => new Handle('Puppet::Util::Autoload', undefined, autoloaderTable),
     'function/1': (_, { first, frame }) =>
       hasLegacyFunction(frame.run.context.environment, nameArgument(first))
         ? `function_${nameArgument(first)}`
@@ -83,6 +108,7 @@ export const puppetModules = (): Modules => ({
     },
   }),
   'Puppet::Pops::Types::TypeCalculator': () => ({
+    'infer_set/1': (_, { first }) => inferDetailedType(toPuppet(first)),
     'instance?/2': (_, { first, second }) =>
       first instanceof PType ? first.isInstance(toPuppet(second)) : bail('a type'),
   }),

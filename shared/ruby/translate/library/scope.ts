@@ -7,14 +7,14 @@ import { indexRubyFiles } from '../../../loaders/ruby-files.ts';
 import type { Value } from '../../../values/value.ts';
 import { RubyException } from '../core/exception.ts';
 import { kernelMethods } from '../core/kernel.ts';
-import { objectMethods } from '../core/object.ts';
+import { objectMethods, symbol } from '../core/object.ts';
 import { PuppetProc } from '../core/proc.ts';
 import { runLegacyFile } from '../function-call.ts';
 import { bail } from '../runtime/bail.ts';
-import { list, nameArgument, text } from '../runtime/convert.ts';
+import { list, nameArgument, text, toArray } from '../runtime/convert.ts';
 import { toPuppet } from '../runtime/exchange.ts';
 import { Handle } from '../runtime/handle.ts';
-import { MethodTable, type Call, type Methods } from '../runtime/method-table.ts';
+import { MethodTable, makeCall, type Call, type Methods } from '../runtime/method-table.ts';
 import { catalogHandle, findResource, resourceHandle } from './resource.ts';
 
 type ScopeHandle = Handle<Scope>;
@@ -80,6 +80,25 @@ export function callLegacy(self: Value, name: string, call: Call): Value {
   return runLegacyFile(call.frame.run, name, path, self, args);
 }
 
+const environmentTable = new MethodTable<ScopeHandle>(() => [
+  objectMethods(),
+  {
+    'to_s/0': ({ target }) => target.context.environment.name,
+    'name/0': ({ target }) => symbol(target.context.environment.name),
+  },
+]);
+
+const environmentHandle = (scope: Scope): Value => new Handle('Puppet::Node::Environment', scope, environmentTable);
+
+const compilerTable = new MethodTable<ScopeHandle>(() => [
+  objectMethods(),
+  {
+    'environment/0': ({ target }) => environmentHandle(target),
+    'catalog/0': ({ target }) => catalogHandle(target.context.catalog),
+    'findresource/1 findresource/2': findResource,
+  },
+]);
+
 const scopeMethods = (): Methods<ScopeHandle> => ({
   'lookupvar/1 []/1': lookupVariable,
   'setvar/2 []=/2': ({ target }, { first, second, frame: { run } }) => {
@@ -92,9 +111,16 @@ const scopeMethods = (): Methods<ScopeHandle> => ({
   'include?/1': ({ target }, { first }) => (target.lookup(text(first)) ?? null) !== null,
   'to_hash/0': ({ target }) => target.toHash(),
   'call_function/2 call_function/2&': ({ target }, call) =>
-    callFunction(target, nameArgument(call.first), list(call.second), call),
+    callFunction(target, nameArgument(call.first), toArray(call.frame, call.second), call),
   'findresource/1 findresource/2': findResource,
   'find_global_scope/0': ({ target }) => scopeHandle(containerScope(target).global),
+  'send/2': (self, call) => {
+    const name = /^function_(\w+)$/.exec(nameArgument(call.first))?.[1] ?? bail('this use of send is not translated');
+    return callLegacy(self, name, makeCall(call.frame, [call.second]));
+  },
+  'debug/1 info/1': (_, { first }) => (text(first), null),
+  'environment/0': ({ target }) => environmentHandle(target),
+  'compiler/0': ({ target }) => new Handle('Puppet::Parser::Compiler', target, compilerTable),
   'resource/0': ({ target }) => resourceHandle(target.resource),
   'catalog/0': ({ target }) => catalogHandle(target.context.catalog),
 });

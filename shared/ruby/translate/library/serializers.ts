@@ -1,7 +1,9 @@
+import { PuppetError } from '../../../errors.ts';
 import { Source } from '../../../syntax/source.ts';
 import { Hash } from '../../../values/hash.ts';
 import { generateJson, parseJson } from '../../../values/json.ts';
 import { RichValue, isArray, type Value } from '../../../values/value.ts';
+import { RubyException } from '../core/exception.ts';
 import { symbolName } from '../core/object.ts';
 import { bail } from '../runtime/bail.ts';
 import { hash, text } from '../runtime/convert.ts';
@@ -44,7 +46,13 @@ export const serializerModules = (): Modules => ({
   JSON: () => ({
     'generate/1 dump/1': (_, { first }) => toJson(first, undefined),
     'pretty_generate/1 pretty_generate/2': (_, call) => toJson(withoutOptions(call), ''),
-    'parse/1': fromJson,
+    'parse/1': (self, call) => {
+      try {
+        return fromJson(self, call);
+      } catch (error) {
+        throw error instanceof PuppetError ? new RubyException('JSON::ParserError') : error;
+      }
+    },
   }),
   'Puppet::Util::Json': () => ({ 'load/1': fromJson }),
   YAML: () => ({ 'dump/1': (_, { first }) => toYaml(first), 'name/0 to_s/0 inspect/0': () => 'Psych' }),

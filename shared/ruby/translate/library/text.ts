@@ -91,5 +91,10 @@ export const textModules = (): Modules => ({
         .join(' '),
   }),
   'ERB::Util': () => ({ 'url_encode/1 u/1': (_, { first, frame }) => percentEncode(toS(frame, first)) }),
+  CGI: () => ({
+    // Releases of the library disagree about `*`.
+    'escape/1': (_, { first }) =>
+      text(first).includes('*') ? bail('CGI.escape of *') : percentEncode(text(first)).replaceAll('%20', '+'),
+  }),
   'Gem::Version': () => ({ 'new/1': (_, { first }) => new Version(text(first)) }),
 });

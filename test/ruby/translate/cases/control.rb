@@ -10,6 +10,8 @@ list = [[1, [2, 3]]]; [list.map { |a| a }, list.map { |a, b| b }, list.map { |a,
 [[1, 2, 3].map { |n| next 0 if n == 2; n }, [1, 2].each { |n| break n * 10 }, [1].map { |n| [n && (next 5)] }, [1].map { next 1, 2 }]
 [1, 2].map { |a| [3, 4].each { |b| break a * b } }
 i = 0; seen = []; while i < 9 do i += 1; next if i == 2; break if i == 4; seen << i end; seen
+seen = []; for n in 1..5 do next if n == 2; break if n == 4; last = n; seen << n end; for k, v in { 'a' => 1 } do seen << v << k end; [seen, n, last]
+@a = 1; %w[a b].map { |name| [instance_variable_get("@#{name}"), instance_variable_defined?(:"@#{name}")] }
 i = 5; begin i += 1 end until true; [i, loop { i += 1; break i if i > 7 }]
 double = ->(n) { return n * 2; 0 }; add = proc { |a, b| [a, b] }; [double.call(2), double[3], [1].map(&double), add.call([1, 2]), add.(1)]
 find = lambda { |list| list.each { |n| return n if n > 1 }; nil }; [find.call([1, 2, 3]), find.call([])]
@@ -25,5 +27,4 @@ begin; nil.upcase; rescue NoMethodError; 'rescued'; end # VM
 ->(a) { a }.call(1, 2) # VM
 case [1] in [a] then a end # VM
 $counter = 1 # VM
-for n in [1] do end; n # VM
 template.class # VM

@@ -19,6 +19,7 @@ net = IPAddr.new('10.0.0.0/8'); ['10.1.1.1', '11.0.0.0', '10.0.0.0/7', '::1'].ma
 [Puppet::Util.deterministic_rand(2**100, 1000), Puppet::Util.deterministic_rand_int(1, 10), Puppet[:strict], ENV['STRINGLESS_UNSET']]
 secret = Puppet::Pops::Types::PSensitiveType::Sensitive.new('a'); [secret.unwrap, "#{secret}", secret, secret.respond_to?(:unwrap), 'a'.respond_to?(:unwrap)]
 [Puppet::Resource.type_and_title('file[/a[1]]', nil), Puppet::Resource.type_and_title('class', 'a::b')]
+[CGI.escape("a b/é~!'"), Math.sqrt(2), (begin; JSON.parse('{'); rescue JSON::ParserError; 'bad'; end)]
 list = [1]; [list, list].to_yaml # VM
 { 'a' => 'é' }.to_yaml # VM
 JSON.pretty_generate([1], indent: '    ') # VM

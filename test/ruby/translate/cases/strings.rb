@@ -26,6 +26,7 @@ s = 'x'.dup; %w[a b].each { |part| s << part unless s.empty? }; "#{s}!"
 s = ' Ab '.dup; [s.strip!.nil?]
 s = 'aa'.dup; s.gsub!('a', 'b'); s.upcase!; s.sub!(/B$/) { 'c' }; s
 ['a'.dup.gsub!('x', 'y'), 'a'.dup.gsub!('a', 'a'), 'a'.dup.strip!, 'a'.dup.upcase!, [1].join << 'x']
+s = 'ab'.dup; case s when String then s.gsub!('a', '') end; [s, "a\nb".each_line.map(&:chomp), 'ab'.each_char.to_a]
 s = 'a'; t = s; s += 'b'; s << 'c'; [s, t]
 s = 'a'.dup; t = s; s << 'b'; t # VM
 s = 'a'.dup; list = [s]; s << 'b'; list # VM
