@@ -51,7 +51,10 @@ test('tags, escapes and trimming are those of ERB', () => {
     '<% case 1\n when 1 %>one<% else %>other<% end %>',
     '<% [1, 2].map do |n| %><%= n %>,<% end %>',
     '<% _erbout << "a" %>b',
-    '<% [1].each { result = 2 } %><%= result %>',
     'never <%= closed',
   ]);
+});
+
+test("`result` is a local variable from the start, as in Puppet's own binding", () => {
+  expect(renderAll(['<%= result %><% [1].each { result = 2 } %><%= result %>'], renderTranslated)[0][1]).toBe('2');
 });

@@ -143,7 +143,7 @@ test('one tier serves all the calls of a function that keeps state', () => {
 
 test('a core method that a module has redefined is heeded', () => {
   const functions = {
-    'modules/m/lib/puppet/functions/patch.rb': `class String; def swapcase = 'patched'; end
+    'modules/m/lib/puppet/functions/patch.rb': `class ::String; def swapcase = 'patched'; end
       Puppet::Functions.create_function(:patch) { def patch = nil }`,
     ...modern('f', "def f = 'a'.swapcase"),
   };
