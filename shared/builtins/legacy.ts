@@ -4,6 +4,7 @@ import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
 import { ClassType, ResourceType, typeLabel } from '../types/index.ts';
 import { Binary } from '../values/binary.ts';
 import { Hash } from '../values/hash.ts';
+import { inspect } from '../values/inspect.ts';
 import { PuppetIterator } from '../values/iterator.ts';
 import { Regexp } from '../values/regexp.ts';
 import { SemVerRange } from '../values/semver-range.ts';
@@ -19,7 +20,8 @@ function toLegacy(value: Value): Value {
   if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [toLegacy(key), toLegacy(item)]));
   if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
   if (value instanceof ResourceType || value instanceof ClassType) return referenceTo(value);
-  const becomesText = [Regexp, SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
+  if (value instanceof Regexp) return inspect(value);
+  const becomesText = [SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
   return becomesText && value instanceof RichValue ? value.toString() : value;
 }
 

@@ -3,6 +3,7 @@ import { createMatcher } from '../regexp/index.ts';
 import type { Matcher, RegexpMatch } from '../regexp/matcher.ts';
 import { parsePattern } from '../regexp/parse.ts';
 import type { Pattern } from '../regexp/tree.ts';
+import { regexpLiteral } from './regexp-text.ts';
 import { RichValue } from './value.ts';
 
 export type { RegexpMatch };
@@ -57,9 +58,8 @@ export class Regexp extends RichValue {
     return matches;
   }
 
-  /** Ruby's `inspect`. */
   toString(): string {
-    return `/${escapeSlashes(this.source)}/`;
+    return regexpLiteral(this.source);
   }
 
   override hashKey(): string {

@@ -58,3 +58,6 @@ notice(sprintf('%p %p %p %s', undef, [undef], /a\/b/, File['/a']), sprintf('%<a>
 #=== fail joins its arguments as Ruby writes them
 # error: a ["b", nil] 1.0
 fail('a', ['b', undef], 1.0)
+
+#=== a pattern beyond ASCII shows its flags, but not to a legacy function
+notice(/é/, sprintf('%s', /é/))
