@@ -7,6 +7,8 @@ import { PuppetError, UnsupportedError } from './errors.ts';
 import { Compiler } from './evaluation/compiler.ts';
 import { Jump, Restart, type ClassifiedNode, type Context, type LogEntry, type Outside } from './evaluation/context.ts';
 import { evaluateNode, openCatalog } from './evaluation/evaluate-node.ts';
+import { storesExports } from './evaluation/imports.ts';
+import { exportsOf, type ExportsByType } from './exports/exported-resource.ts';
 import { redactSecrets } from './lookup/index.ts';
 import { formatLocation } from './syntax/source.ts';
 import type { Value } from './values/value.ts';
@@ -28,7 +30,7 @@ export interface CompileFailure {
 }
 
 export type CompileResult =
-  | { readonly ok: true; readonly catalog: string; readonly logs: LogEntry[] }
+  | { readonly ok: true; readonly catalog: string; readonly exports: ExportsByType; readonly logs: LogEntry[] }
   | { readonly ok: false; readonly error: CompileFailure; readonly logs: LogEntry[] };
 
 const MAX_CALLERS_SHOWN = 8;
@@ -105,8 +107,10 @@ export function compile(
       entry.level === 'notice' ? entry : { ...entry, message: redact(entry.message) },
     );
   try {
-    const catalog = run(create, (compiler) => {
+    const output = run(create, (compiler) => {
       evaluateNode(compiler);
+      const warn = (message: string): void => compiler.log('warning', message);
+      const exports = storesExports(compiler) ? exportsOf(compiler.catalog, warn) : new Map();
       const header = {
         name: node.certname,
         environment: environment.name,
@@ -114,12 +118,13 @@ export function compile(
         codeId: options.codeId,
         uuid: randomUUID(),
       };
-      return serializeCatalog(compiler.catalog, header, {
+      const catalog = serializeCatalog(compiler.catalog, header, {
         binaryStrings: compiler.service(BinaryStrings),
         toData: (value) => toData(value, compiler),
       });
+      return { catalog, exports };
     });
-    return { ok: true, catalog, logs: logs() };
+    return { ok: true, ...output, logs: logs() };
   } catch (thrown) {
     const error = asPuppetError(thrown);
     if (!error) throw thrown;

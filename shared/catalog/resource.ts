@@ -52,7 +52,7 @@ export class Resource {
 
   /** Class[main] or Stage[main]. */
   get isMain(): boolean {
-    return this.title === 'main' && this.location === undefined && (this.type === 'Class' || this.type === 'Stage');
+    return this.title === 'main' && (this.type === 'Class' || this.type === 'Stage');
   }
 
   /** A title that is not a string, which in Puppet `main` is not, gives no tag and never stands in for the namevar. */
@@ -82,6 +82,19 @@ export class Resource {
       const references = isArray(value) && RELATIONSHIP_METAPARAMETERS.has(name);
       attributes.set(name, references ? flatten(value).filter((item) => item !== null) : value);
     }
+    return attributes;
+  }
+
+  /** The attributes that leave the compiler: `name` sets the namevar, which is left out if the title gives it. */
+  sentAttributes(): Map<string, Value> {
+    const { namevar } = this.schema;
+    const attributes = this.attributes();
+    const name = attributes.get('name');
+    if (name !== undefined && namevar !== 'name') {
+      attributes.delete('name');
+      attributes.set(namevar, name);
+    }
+    if (attributes.get(namevar) === this.title && this.hasStringTitle) attributes.delete(namevar);
     return attributes;
   }
 

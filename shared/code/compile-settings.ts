@@ -5,6 +5,7 @@ export function compileSettings(written: WrittenSettings, hieraConfig: string | 
   return {
     strict: written.strict ?? DEFAULT_SETTINGS.strict,
     strictVariables: written.strict_variables ?? DEFAULT_SETTINGS.strictVariables,
+    storeconfigs: written.storeconfigs ?? DEFAULT_SETTINGS.storeconfigs,
     hieraConfig,
   };
 }

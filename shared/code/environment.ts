@@ -8,11 +8,18 @@ import { indexModules, type ModuleIndex } from './modules.ts';
 export interface Settings {
   readonly strict: 'off' | 'warning' | 'error';
   readonly strictVariables: boolean;
+  /** Whether to export and collect, where there is a store. */
+  readonly storeconfigs: boolean;
   /** The path of the global layer's `hiera.yaml`. */
   readonly hieraConfig: string | undefined;
 }
 
-export const DEFAULT_SETTINGS: Settings = { strict: 'error', strictVariables: true, hieraConfig: undefined };
+export const DEFAULT_SETTINGS: Settings = {
+  strict: 'error',
+  strictVariables: true,
+  storeconfigs: true,
+  hieraConfig: undefined,
+};
 
 export interface EnvironmentOptions {
   readonly files: Files;

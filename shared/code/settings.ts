@@ -8,6 +8,7 @@ import { InputError, validate } from '../input.ts';
 export const settingsSchema = z.strictObject({
   strict: z.enum(['off', 'warning', 'error']).optional(),
   strict_variables: z.boolean().optional(),
+  storeconfigs: z.boolean().optional(),
 });
 
 export type WrittenSettings = z.infer<typeof settingsSchema>;

@@ -1,4 +1,5 @@
 import { PuppetError } from '../errors.ts';
+import type { DeclarableType } from '../loaders/resource-types.ts';
 import type * as ast from '../syntax/ast.ts';
 import type { Location } from '../syntax/source.ts';
 import { RichValue, type Value } from '../values/value.ts';
@@ -6,6 +7,7 @@ import { compileAttributes } from './attributes.ts';
 import type { Compiler } from './compiler.ts';
 import type { DeclaredResource } from './declared-resource.ts';
 import { located, type Closure } from './expressions.ts';
+import { Imports, storesExports } from './imports.ts';
 import { applyOverride, type Override } from './overrides.ts';
 import { compileQuery, type Query } from './queries.ts';
 import { NO_STORECONFIGS } from './resources.ts';
@@ -19,14 +21,15 @@ export interface Collector {
   assertSatisfied?(): void;
 }
 
-/** The value of `Type <| … |>`, which a relationship can take. */
+/** The value of `Type <| … |>` or `Type <<| … |>>`, which a relationship can take. */
 export class QueryCollector extends RichValue implements Collector {
   readonly collected = new Set<DeclaredResource>();
   /** In `A -> B <| |> -> C`, what stands before C if B is empty. */
   alternative: readonly Value[] = [];
 
   constructor(
-    private readonly type: string,
+    private readonly node: ast.Collect,
+    private readonly type: DeclarableType,
     private readonly query: Query,
     private readonly override: Override | undefined,
     private readonly scope: ContainerScope,
@@ -35,9 +38,7 @@ export class QueryCollector extends RichValue implements Collector {
   }
 
   collect(compiler: Compiler): boolean {
-    const found = compiler.catalog
-      .ofType(this.type)
-      .filter((resource) => !this.collected.has(resource) && !resource.isMain && this.query(resource));
+    const found = this.find(compiler);
     if (found.length === 0) return false;
     const override = this.override && this.withDefaults(this.override);
     if (override) compiler.overriders.add(override.origin);
@@ -50,12 +51,30 @@ export class QueryCollector extends RichValue implements Collector {
   }
 
   toString(): string {
-    return `Catalog-Collector[${this.type}]`;
+    return `${this.node.exported ? 'Exported' : 'Catalog'}-Collector[${this.type.typeName}]`;
+  }
+
+  private find(compiler: Compiler): DeclaredResource[] {
+    const { node, type, query } = this;
+    const own = compiler.catalog
+      .ofType(type.typeName)
+      .filter(
+        (resource) =>
+          (node.exported ? resource.exported : !resource.isMain) &&
+          !this.collected.has(resource) &&
+          query.local(resource),
+      );
+    if (!node.exported) return own;
+    try {
+      return own.concat(compiler.service(Imports).collect(type, query.stored, this.scope));
+    } catch (error) {
+      throw located(error, node);
+    }
   }
 
   /** The resource defaults in force where the collector stands are part of its override. */
   private withDefaults(override: Override): Override {
-    const defaults = [...(this.scope.defaultsFor(this.type)?.values() ?? [])];
+    const defaults = [...(this.scope.defaultsFor(this.type.typeName)?.values() ?? [])];
     const unset = defaults.filter(({ name }) => !override.parameters.some((parameter) => parameter.name === name));
     return { ...override, parameters: [...override.parameters, ...unset] };
   }
@@ -94,8 +113,8 @@ export function compileCollect(node: ast.Collect): Closure {
       if (typeName === 'class') throw new PuppetError('Classes cannot be collected');
       const type = context.resourceType(typeName);
       const override = attributes && { parameters: attributes(scope), origin: scope.container, location: node };
-      const collector = new QueryCollector(type.typeName, query(scope), override, scope);
-      if (node.exported) context.warnOnce('storeconfigs', NO_STORECONFIGS, node);
+      const collector = new QueryCollector(node, type, query(scope), override, scope);
+      if (node.exported && !storesExports(context)) context.warnOnce('storeconfigs', NO_STORECONFIGS, node);
       else context.collectors.push(collector);
       return collector;
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Resource } from '../catalog/resource.ts';
 import type { Environment } from '../code/environment.ts';
+import type { ExportedResource } from '../exports/exported-resource.ts';
 import type { Location } from '../syntax/source.ts';
 import type { PType } from '../types/type.ts';
 import type { Hash } from '../values/hash.ts';
@@ -27,6 +28,8 @@ export interface Outside {
   randomBytes(length: number): Uint8Array;
   /** A key that a Hiera level names by its path; absent if there is none. */
   readKey(path: string): Uint8Array | undefined;
+  /** What every node has exported of a type. Absent where nothing stores exports. */
+  exportedResources?(type: string): readonly ExportedResource[];
   /** DNS records as text; `ADDRESS` asks the system's resolver, as `getaddrinfo` does. Empty if there are none. */
   resolve(name: string, type: 'ADDRESS' | 'A' | 'AAAA' | 'PTR' | 'CNAME' | 'TXT' | 'MX' | 'SRV'): readonly string[];
 }

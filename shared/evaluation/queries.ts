@@ -1,14 +1,22 @@
 import { toParameterValue } from '../catalog/reference.ts';
 import { PuppetError } from '../errors.ts';
+import { toPlainData, type ExportedResource } from '../exports/exported-resource.ts';
 import type * as ast from '../syntax/ast.ts';
-import { equals } from '../values/compare.ts';
+import { equals, identical } from '../values/compare.ts';
 import { stringify } from '../values/stringify.ts';
-import { isArray, isNumeric } from '../values/value.ts';
+import { flatten, isArray, isNumeric, type Value } from '../values/value.ts';
 import type { DeclaredResource } from './declared-resource.ts';
 import { compile, withoutParentheses, type Closure } from './expressions.ts';
 import { isIn } from './matching.ts';
+import type { ContainerScope } from './scope.ts';
 
-export type Query = (resource: DeclaredResource) => boolean;
+export interface Query {
+  local(resource: DeclaredResource): boolean;
+  /** As PuppetDB answers it: case matters, an array is compared as a whole, and `!=` works on tags. */
+  stored(resource: ExportedResource): boolean;
+}
+
+const EVERYTHING: Query = { local: () => true, stored: () => true };
 
 const OPERANDS = new Set<ast.Expression['kind']>(['literal', 'word', 'interpolation', 'variable', 'access']);
 
@@ -21,27 +29,49 @@ function compileOperand(written: ast.Expression): Closure {
   };
 }
 
+function tagQuery(wanted: Value): Query {
+  const values = isArray(wanted) ? wanted : [wanted];
+  const tags = values.map((tag) => stringify(tag).toLowerCase());
+  return {
+    local: (resource) => tags.some((tag) => resource.isTagged(tag)),
+    stored: (resource) => tags.some((tag) => resource.tags.includes(tag)),
+  };
+}
+
+function attributeQuery(name: string, wanted: Value, scope: ContainerScope): Query {
+  const plain = toPlainData(wanted);
+  return {
+    local(resource) {
+      const value = resource.get(name) ?? null;
+      return isArray(value) ? isIn(wanted, value, scope) : equals(value, wanted);
+    },
+    stored(resource) {
+      const value = name === 'title' ? resource.title : resource.parameters.get(name);
+      return value !== undefined && identical(value, plain);
+    },
+  };
+}
+
 function compileTest(node: ast.Comparison): Closure<Query> {
   const [left, right] = [compileOperand(node.left), compileOperand(node.right)];
   return (scope) => {
     const [name, wanted] = [stringify(left(scope)), right(scope)];
-    if (node.operator === '!=') return (resource) => !equals(resource.get(name) ?? null, wanted);
-    if (name === 'tag') {
-      const values = isArray(wanted) ? wanted : [wanted];
-      if (values.some(isNumeric)) throw new PuppetError('Cannot transform a number to a tag');
-      const tags = values.map((tag) => stringify(tag).toLowerCase());
-      return (resource) => tags.some((tag) => resource.isTagged(tag));
+    const equal = name === 'tag' ? tagQuery(wanted) : attributeQuery(name, wanted, scope);
+    if (node.operator === '!=') {
+      return {
+        local: (resource) => !equals(resource.get(name) ?? null, wanted),
+        stored: (resource) => !equal.stored(resource),
+      };
     }
-    return (resource) => {
-      const value = resource.get(name) ?? null;
-      return isArray(value) ? isIn(wanted, value, scope) : equals(value, wanted);
-    };
+    if (name === 'tag' && flatten([wanted]).some(isNumeric))
+      throw new PuppetError('Cannot transform a number to a tag');
+    return equal;
   };
 }
 
 /** The values in a query are those at the time when the collector is evaluated. */
 export function compileQuery(written: ast.Expression | undefined): Closure<Query> {
-  if (!written) return () => () => true;
+  if (!written) return () => EVERYTHING;
   const node = withoutParentheses(written);
   if (node.kind === 'comparison') return compileTest(node);
   if (node.kind !== 'logical') {
@@ -52,7 +82,8 @@ export function compileQuery(written: ast.Expression | undefined): Closure<Query
   const [left, right] = [compileQuery(node.left), compileQuery(node.right)];
   return (scope) => {
     const [first, second] = [left(scope), right(scope)];
-    if (node.operator === 'and') return (resource) => first(resource) && second(resource);
-    return (resource) => first(resource) || second(resource);
+    return node.operator === 'and'
+      ? { local: (r) => first.local(r) && second.local(r), stored: (r) => first.stored(r) && second.stored(r) }
+      : { local: (r) => first.local(r) || second.local(r), stored: (r) => first.stored(r) || second.stored(r) };
   };
 }

@@ -9,6 +9,7 @@ import { isTruthy, type Value } from '../values/value.ts';
 import { addClassResource, findClass } from './classes.ts';
 import { evaluateContainer } from './containers.ts';
 import { DeclaredResource } from './declared-resource.ts';
+import { storesExports } from './imports.ts';
 import type { ContainerScope } from './scope.ts';
 
 export interface Declaration {
@@ -18,7 +19,7 @@ export interface Declaration {
   readonly location: Location;
 }
 
-export const NO_STORECONFIGS = 'Exported resources are not stored yet, as in Puppet without storeconfigs';
+export const NO_STORECONFIGS = 'Nothing is exported or collected here, as in Puppet without storeconfigs';
 
 function declareClass(
   { form, parameters, location }: Declaration,
@@ -34,6 +35,21 @@ function declareClass(
   return resource;
 }
 
+/** Puts a native resource or an instance of a defined type in the scope's container. */
+export function addResource(resource: DeclaredResource, scope: ContainerScope): void {
+  const { context } = scope;
+  const { schema } = resource;
+  resource.kind = schema instanceof Container ? 'defined_type' : 'compilable_type';
+  context.catalog.add(resource);
+  if (isTruthy(resource.get('stage') ?? null)) {
+    throw new PuppetError(
+      `Only classes can set 'stage'; normal resources like ${resource.ref} cannot change run stage`,
+    );
+  }
+  if (resource.type !== 'Stage') context.catalog.addEdge(scope.resource, resource);
+  if (schema instanceof Container) context.unevaluated.push(resource);
+}
+
 /** Adds a resource for each title, and returns references to them. A class is evaluated at once. */
 export function declareResource(
   declaration: Declaration,
@@ -46,20 +62,12 @@ export function declareResource(
     return titles.map((title) => new ResourceType('Class', declareClass(declaration, stringify(title), scope).title));
   }
   const schema = context.resourceType(type);
-  if (form === 'exported') context.warnOnce('storeconfigs', NO_STORECONFIGS, location);
+  if (form === 'exported' && !storesExports(context)) context.warnOnce('storeconfigs', NO_STORECONFIGS, location);
   return titles.map((title) => {
     const resource = new DeclaredResource(schema, title, scope.container, location, scope, parameters);
-    resource.kind = schema instanceof Container ? 'defined_type' : 'compilable_type';
     resource.virtual = form !== 'regular';
     resource.exported = form === 'exported';
-    context.catalog.add(resource);
-    if (isTruthy(resource.get('stage') ?? null)) {
-      throw new PuppetError(
-        `Only classes can set 'stage'; normal resources like ${resource.ref} cannot change run stage`,
-      );
-    }
-    if (resource.type !== 'Stage') context.catalog.addEdge(scope.resource, resource);
-    if (schema instanceof Container) context.unevaluated.push(resource);
+    addResource(resource, scope);
     return new ResourceType(resource.type, resource.title);
   });
 }

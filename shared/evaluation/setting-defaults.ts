@@ -225,7 +225,7 @@ export const SETTING_DEFAULTS: Readonly<Record<string, null | boolean | number |
   ldapuser: '',
   ldappassword: '',
   ldapbase: '',
-  storeconfigs: false,
+
   storeconfigs_backend: 'puppetdb',
   max_errors: 10,
   max_warnings: 10,

@@ -1,0 +1,69 @@
+import type { Parameter } from '../catalog/resource.ts';
+import { PuppetError } from '../errors.ts';
+import type { ExportedResource } from '../exports/exported-resource.ts';
+import type { DeclarableType } from '../loaders/resource-types.ts';
+import { deepCopy } from '../values/hash.ts';
+import { stringify } from '../values/stringify.ts';
+import type { Context } from './context.ts';
+import { DeclaredResource } from './declared-resource.ts';
+import { addResource } from './resources.ts';
+import type { ContainerScope } from './scope.ts';
+
+/** Whether resources can be exported and collected: what Puppet's `storeconfigs` says. */
+export function storesExports({ environment, outside }: Context): boolean {
+  return environment.settings.storeconfigs && outside.exportedResources !== undefined;
+}
+
+/** The resources of other nodes that one compile has read, and those of them that it has collected. */
+export class Imports {
+  private readonly byType = new Map<string, readonly ExportedResource[]>();
+  private readonly exporters = new Map<DeclaredResource, string>();
+  private readonly imported = new Set<ExportedResource>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Adds the matching resources that no collector has added yet. As in Puppet, only the first one gets them. */
+  collect(
+    type: DeclarableType,
+    matches: (exported: ExportedResource) => boolean,
+    scope: ContainerScope,
+  ): DeclaredResource[] {
+    return this.offered(type.typeName)
+      .filter((exported) => !this.imported.has(exported) && matches(exported))
+      .map((exported) => this.add(type, exported, scope));
+  }
+
+  private offered(type: string): readonly ExportedResource[] {
+    const { outside, node } = this.context;
+    let offered = this.byType.get(type);
+    if (!offered) {
+      offered = outside.exportedResources?.(type).filter(({ certname }) => certname !== node.certname) ?? [];
+      this.byType.set(type, offered);
+    }
+    return offered;
+  }
+
+  private add(type: DeclarableType, exported: ExportedResource, scope: ContainerScope): DeclaredResource {
+    const { certname, title } = exported;
+    const existing = scope.context.catalog.find(type.typeName, title);
+    if (existing) {
+      const other = this.exporters.get(existing);
+      const rival = other === undefined ? 'this node declares it too' : `so does ${other}`;
+      throw new PuppetError(
+        `A duplicate resource was found while collecting: ${certname} exports ${existing.ref}, and ${rival}`,
+      );
+    }
+    const parameters = Array.from(exported.parameters, ([name, value]): Parameter => ({
+      name: stringify(name),
+      value: deepCopy(value),
+      origin: undefined,
+      location: undefined,
+      appends: false,
+    }));
+    const resource = new DeclaredResource(type, title, scope.container, undefined, scope, parameters);
+    addResource(resource, scope);
+    this.exporters.set(resource, certname);
+    this.imported.add(exported);
+    return resource;
+  }
+}
