@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Files } from '../code/files.ts';
 import { Memo, type MemoizingFiles } from '../code/memo.ts';
 import { PuppetError } from '../errors.ts';
@@ -48,23 +49,78 @@ function nameMatcher(segment: string): RegExp {
   return new RegExp(`^${/^\\?\./.test(segment) ? '' : '(?!\\.)'}${source}$`, 'su');
 }
 
-function walk(files: Files, folder: string, segments: readonly string[], into: string[]): void {
-  const [segment, ...rest] = segments;
-  if (segment === undefined) {
-    if (files.kind(folder) === 'file') into.push(folder);
-  } else if (segment === '..') {
-    if (files.kind(folder) === 'directory') walk(files, folder.slice(0, folder.lastIndexOf('/')), rest, into);
-  } else if (!WILDCARD.test(segment)) walk(files, `${folder}/${segment}`, rest, into);
-  else if (segment === '**' && rest[0] === '**' && rest.length > 1) walk(files, folder, rest, into);
-  else {
-    // Under `**/`, each name is tried as a match and as a folder before the next name is.
-    const isRecursive = segment === '**' && rest.length > 0;
-    const [next = '', ...after] = isRecursive ? rest : segments;
-    const matcher = nameMatcher(next);
-    for (const name of files.list(folder || '/') ?? []) {
-      if (matcher.test(name)) walk(files, `${folder}/${name}`, after, into);
-      if (isRecursive && !name.startsWith('.')) walk(files, `${folder}/${name}`, segments, into);
+/** What remains of a pattern to be matched. */
+type Segments = readonly string[];
+
+const RECURSIVE = '**/';
+
+/** Splits at the slashes that are outside braces. */
+function split(pattern: string): Segments {
+  const segments = [''];
+  let depth = 0;
+  for (const [piece] of pattern.matchAll(/\\[^/]|[^]/g)) {
+    if (piece === '{' || (piece === '}' && depth > 0)) depth += piece === '{' ? 1 : -1;
+    if (piece === '/' && depth === 0) segments.push('');
+    else segments.push(`${segments.pop()}${piece}`);
+  }
+  const kept: string[] = [];
+  for (const [i, segment] of segments.entries()) {
+    if (i === segments.length - 1 || (segment !== '**' && segment !== '')) kept.push(segment);
+    else if (kept.at(-1) !== RECURSIVE) kept.push(segment && RECURSIVE);
+  }
+  return kept;
+}
+
+const hasBraces = (segment = ''): boolean => /^(?:\\.|[^\\{])*\{/s.test(segment);
+
+/** Under a recursive segment, braces only choose among the sorted names. Anywhere else, they give the order. */
+function bracesGiveOrder([first, second]: Segments): boolean {
+  return first === RECURSIVE ? hasBraces(second) && second?.includes('/') === true : hasBraces(first);
+}
+
+class Walk {
+  readonly found: string[] = [];
+  private readonly matchers = new Map<string, RegExp[]>();
+
+  constructor(private readonly files: Files) {}
+
+  /** Under a recursive segment, several stages of the pattern can reach one path. */
+  visit(path: string, patterns: readonly Segments[], isFirstListing: boolean): void {
+    const [first] = patterns;
+    if (!first) return;
+    if (bracesGiveOrder(first)) {
+      for (const alternative of expandBraces(first.join('/'), []))
+        this.visit(path, [split(alternative)], isFirstListing);
+      return;
     }
+    const open = patterns.filter((pattern) => pattern.length > 0);
+    const [name = ''] = first;
+    if (patterns.length === 1 && first.length > 0 && !WILDCARD.test(name)) {
+      if (/^\.{0,2}$/.test(name) && this.files.kind(path || '/') !== 'directory') return;
+      this.visit(posix.join(path || '/', name), [first.slice(1)], isFirstListing);
+    } else if (open.length < patterns.length && this.files.kind(path) === 'file') this.found.push(path);
+    else if (open.length > 0) this.list(path, open, isFirstListing);
+  }
+
+  private list(folder: string, patterns: readonly Segments[], isFirstListing: boolean): void {
+    const names = this.files.list(folder || '/') ?? [];
+    const seesItself = isFirstListing && names.length > 0 && patterns.every(([first]) => first !== RECURSIVE);
+    for (const name of seesItself ? ['.', ...names] : names) {
+      const path = posix.join(folder || '/', name);
+      const remaining = patterns.flatMap((pattern) => {
+        const isRecursive = pattern[0] === RECURSIVE;
+        const [segment = '', ...rest] = isRecursive ? pattern.slice(1) : pattern;
+        const descends = isRecursive && !name.startsWith('.') && this.files.kind(path) === 'directory';
+        return [...(descends ? [pattern] : []), ...(this.matches(segment, name) ? [rest] : [])];
+      });
+      this.visit(path, remaining, false);
+    }
+  }
+
+  private matches(segment: string, name: string): boolean {
+    let matchers = this.matchers.get(segment);
+    if (!matchers) this.matchers.set(segment, (matchers = expandBraces(segment, []).map(nameMatcher)));
+    return matchers.some((matcher) => matcher.test(name));
   }
 }
 
@@ -73,11 +129,8 @@ const matches = new Memo<readonly string[]>(5_000);
 /** The files that an absolute pattern matches. */
 export function glob(files: MemoizingFiles, pattern: string): readonly string[] {
   return files.memoize(matches, pattern, () => {
-    const paths: string[] = [];
-    for (const alternative of expandBraces(pattern, [])) {
-      const segments = alternative.split('/').filter((segment) => segment !== '' && segment !== '.');
-      if (!alternative.endsWith('/')) walk(files, '', segments, paths);
-    }
-    return paths;
+    const walk = new Walk(files);
+    walk.visit('', [split(pattern)], true);
+    return walk.found;
   });
 }

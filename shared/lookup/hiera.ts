@@ -71,11 +71,25 @@ export class Hiera {
 
   private search(key: LookupKey, invocation: Invocation, strategy: MergeStrategy): Value | undefined {
     if (invocation.mode.globalOnly) return this.searchGlobal(key, invocation, strategy);
-    return mergeFound(strategy, LAYER_ORDER, (kind) => {
-      if (kind === 'global') return this.searchGlobal(key, invocation, strategy);
-      const layer = kind === 'environment' ? this.layers.environment : this.layers.module(key.moduleName);
-      return layer?.find(key, invocation, strategy);
-    });
+    if (strategy.kind !== 'first') {
+      return mergeFound(strategy, LAYER_ORDER, (kind) => this.searchLayer(kind, key, invocation, strategy));
+    }
+    for (const kind of LAYER_ORDER) {
+      const value = this.searchLayer(kind, key, invocation, strategy);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  private searchLayer(
+    kind: LayerKind,
+    key: LookupKey,
+    invocation: Invocation,
+    strategy: MergeStrategy,
+  ): Value | undefined {
+    if (kind === 'global') return this.searchGlobal(key, invocation, strategy);
+    const layer = kind === 'environment' ? this.layers.environment : this.layers.module(key.moduleName);
+    return layer?.find(key, invocation, strategy);
   }
 
   private searchGlobal(key: LookupKey, invocation: Invocation, strategy: MergeStrategy): Value | undefined {

@@ -11,7 +11,7 @@ import type { HieraConfig, Locations } from './config.ts';
 import { glob } from './glob.ts';
 import { interpolate, type Interpolable, type Trail } from './interpolation.ts';
 import { DOTTED_NAME_HINT, dig, parseDottedName, type DottedName } from './key.ts';
-import { hiera3Variable, undefinedVariable } from './variables.ts';
+import { hiera3Variable, undefinedVariable, variableReader } from './variables.ts';
 
 /** What a backend is told to read. */
 export type DataLocation =
@@ -21,6 +21,7 @@ export type DataLocation =
 
 interface Reading {
   readonly root: string;
+  readonly read: (scope: Scope) => Value | undefined;
   readonly value: Value;
   readonly names: DottedName[];
 }
@@ -42,22 +43,23 @@ export class LocationResolver implements Interpolable {
   variable(name: DottedName): Value {
     const { root } = name;
     if (this.mapped?.[0] === root) return dig(name, this.mapped[1]) ?? null;
-    const found = this.read(this.scope, root);
+    const reading = this.readings.find((other) => other.root === root);
+    const read = reading?.read ?? this.reader(root);
+    const found = read(this.scope);
     const value = found === undefined ? undefinedVariable(this.scope, root, this.isInPath) : found;
     // A top-scope variable keeps the value that it has.
     if (value === null || !root.startsWith('::')) {
-      const reading = this.readings.find((other) => other.root === root);
       if (reading) reading.names.push(name);
-      else this.readings.push({ root, value, names: [name] });
+      else this.readings.push({ root, read, value, names: [name] });
     }
     return dig(name, value) ?? null;
   }
 
   /** Whether resolving again in this scope would give the same. */
   holdsIn(scope: Scope): boolean {
-    for (const { root, value, names } of this.readings) {
-      const now = this.read(scope, root);
-      if (now === value) continue;
+    for (const { root, read, value, names } of this.readings) {
+      const now = read(scope);
+      if (now === value || (value === null && now === undefined && this.config.version !== 3)) continue;
       if (now === undefined && this.config.version === 3) undefinedVariable(scope, root, false);
       if (!names.every((name) => identical(dig(name, now) ?? null, dig(name, value) ?? null))) return false;
     }
@@ -79,8 +81,8 @@ export class LocationResolver implements Interpolable {
     return resolved;
   }
 
-  private read(scope: Scope, name: string): Value | undefined {
-    return this.config.version === 3 ? hiera3Variable(scope, name) : scope.lookup(name);
+  private reader(name: string): Reading['read'] {
+    return this.config.version === 3 ? (scope) => hiera3Variable(scope, name) : variableReader(name);
   }
 
   private expand(datadir: string, locations: Locations): DataLocation[] {
@@ -121,7 +123,7 @@ export class LocationResolver implements Interpolable {
 
   private glob(datadir: string, template: string): DataLocation[] {
     const relative = this.text(template);
-    const pattern = relative.startsWith('/') ? relative : posix.join(datadir, relative);
+    const pattern = relative.startsWith('/') ? relative : `${datadir}/${relative}`;
     const paths = orElse(template, relative, [], () => glob(this.scope.context.environment.files, pattern));
     return paths.map((text) => ({ kind: 'path', text }));
   }

@@ -31,13 +31,19 @@ export function checkLookupOptions(options: Value | undefined, moduleName?: stri
   return options;
 }
 
+/** Text that every match holds. Looking for it first spares most keys most patterns. */
+function literalPrefix(pattern: string): string {
+  return pattern.includes('|') ? '' : (/^\^([\w:]*)(?![?*{]|\(\?#)/.exec(pattern)?.[1] ?? '');
+}
+
 /** A key's own entry comes first, and then the first pattern that matches. */
 export class LookupOptions {
-  private readonly patterns: { readonly pattern: Regexp; readonly options: Value }[] = [];
+  private readonly patterns: { readonly prefix: string; readonly pattern: Regexp; readonly options: Value }[] = [];
 
   constructor(private readonly entries: Hash | undefined) {
     entries?.forEach((options, key) => {
-      if (typeof key === 'string' && key.startsWith('^')) this.patterns.push({ pattern: Regexp.of(key), options });
+      if (typeof key === 'string' && key.startsWith('^'))
+        this.patterns.push({ prefix: literalPrefix(key), pattern: Regexp.of(key), options });
     });
   }
 
@@ -60,7 +66,8 @@ export class LookupOptions {
   }
 
   private matching(root: string): Value {
-    for (const { pattern, options } of this.patterns) if (pattern.test(root)) return options;
+    for (const { prefix, pattern, options } of this.patterns)
+      if (root.includes(prefix) && pattern.test(root)) return options;
     return null;
   }
 }

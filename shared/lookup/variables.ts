@@ -20,6 +20,14 @@ export function hiera3Variable(scope: Scope, name: string): Value | undefined {
   return value === '' ? null : value;
 }
 
+/** As `scope.lookup(name)`, with the name taken apart once. */
+export function variableReader(name: string): (scope: Scope) => Value | undefined {
+  const [, top, leaf] = /^(::)?([a-z_]\w*)$/.exec(name) ?? [];
+  if (leaf === undefined) return (scope) => scope.lookup(name);
+  if (top) return (scope) => containerScope(scope).qualified('', leaf);
+  return (scope) => containerScope(scope).unqualified(leaf);
+}
+
 /** Hiera heeds the `strict` setting here, and not `strict_variables`. In a hierarchy's paths, it only ever warns. */
 export function undefinedVariable({ context }: Scope, name: string, isInPath: boolean): null {
   const { strict } = context.environment.settings;

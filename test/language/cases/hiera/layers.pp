@@ -57,7 +57,7 @@ notice(lookup('k', Array, unique))
 version: 5
 hierarchy:
   - { name: braces, glob: "{z,a}.yaml" }
-  - { name: tree, glob: "tree/**/*.yaml" }
+  - { name: tree, glob: "tree/**/*.{yml,yaml}" }
   - { name: mapped, mapped_paths: [services, service, "%{service}.yaml"] }
 #--- data/a.yaml
 k: a
@@ -69,7 +69,7 @@ k: tree/a/1
 k: tree/b
 #--- data/tree/.hidden.yaml
 k: hidden
-#--- data/tree/c/1.yaml
+#--- data/tree/c/1.yml
 k: tree/c/1
 #--- data/x.yaml
 k: x

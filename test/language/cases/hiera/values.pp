@@ -57,7 +57,7 @@ version: 5
 hierarchy: [{ name: all, paths: [high.yaml, low.yaml] }]
 #--- data/high.yaml
 lookup_options:
-  "^list::": { merge: unique }
+  "^lists?::": { merge: unique }
   list::b: { merge: first }
   number: { convert_to: [Integer, 16] }
   secret: { convert_to: Hidden }
