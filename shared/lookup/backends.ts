@@ -1,5 +1,5 @@
 import { PuppetError } from '../errors.ts';
-import type { Context, PuppetFunction } from '../evaluation/context.ts';
+import type { CallSite, Context, PuppetFunction } from '../evaluation/context.ts';
 import { AnyType, isAssignable, parseType, typeLabel } from '../types/index.ts';
 import { Hash, deepCopy } from '../values/hash.ts';
 import { inspect } from '../values/inspect.ts';
@@ -22,11 +22,15 @@ export interface Level {
   readonly options: Hash;
 }
 
-function findBackend({ config: { backend: name, backendKind }, owner }: Level, context: Context): PuppetFunction {
+function findBackend(
+  { config: { backend: name, backendKind }, owner }: Level,
+  args: readonly Value[],
+  site: CallSite,
+): PuppetFunction {
   const fail = (message: string): PuppetError => configError(owner.source, message, name);
-  const backend = context.findFunction(name);
+  const backend = site.scope.context.findFunction(name);
   if (!backend) throw fail(`Unable to find the '${backendKind}' function named '${name}'`);
-  const declared = backend.returnType?.(context);
+  const declared = backend.returnType?.(args, site);
   const allowed = backendKind.endsWith('data_hash') ? 'Hash[RichDataKey, RichData]' : 'RichData';
   if (!declared || declared instanceof AnyType || isAssignable(parseType(allowed), declared)) return backend;
   throw fail(`The '${backendKind}' function '${name}' must declare no return type, or one within ${allowed}`);
@@ -48,12 +52,12 @@ export abstract class DataSource {
   /** `undefined` if the backend calls `not_found`. */
   protected call(leading: readonly Value[], invocation: Invocation): Value | undefined {
     const { config, moduleName } = this.level;
-    const backend = (this.backend ??= findBackend(this.level, invocation.site.scope.context));
     const options = this.level.options.copy();
     if (this.location.kind !== 'none') options.set(this.location.kind, this.location.text);
     this.cache ??= new BackendCache();
     const context = new LookupContext(moduleName, this.cache, (value) => interpolate(value, invocation));
     const args = config.backendKind === 'v4_data_hash' ? [] : [...leading, options, context];
+    const backend = (this.backend ??= findBackend(this.level, args, invocation.site));
     try {
       return invocation.hiera.within(invocation, () => backend.call(args, invocation.site));
     } catch (error) {

@@ -53,3 +53,10 @@ lookup('k') # error: 'nonesuch'
 #--- hiera.yaml
 version: 5
 hierarchy: [{ name: one, data_hash: nonesuch }]
+#=== a data_hash function cannot declare that it returns just any Hash
+lookup('k') # error: must declare no return type
+#--- hiera.yaml
+version: 5
+hierarchy: [{ name: one, data_hash: loose }]
+#--- functions/loose.pp
+function loose($options, $context) >> Hash { Hash({ k => 1 }) }
