@@ -1,6 +1,8 @@
+import type { Context } from '../evaluation/context.ts';
 import { Binary } from '../values/binary.ts';
 import { stringToBytes } from '../values/bytes.ts';
 import { isArray, type Value } from '../values/value.ts';
+import type { Resource } from './resource.ts';
 
 /** The parameters that an agent only writes out, to a file or to its log. */
 const OUTPUT_PARAMETERS = new Map([
@@ -14,19 +16,22 @@ const OUTPUT_PARAMETERS = new Map([
  * plain string may share. A Binary would break most parameters, so the guess is made only for those that it cannot.
  */
 export class BinaryStrings {
-  private readonly texts = new Set<string>();
+  /** How many resources there were when each text first appeared. Those cannot have been declared with it. */
+  private readonly since = new Map<string, number>();
+
+  constructor(private readonly context: Context) {}
 
   add(text: string): void {
-    if (text !== '') this.texts.add(text);
+    if (text !== '' && !this.since.has(text)) this.since.set(text, this.context.catalog.resources.length);
   }
 
   /** A parameter's value as Puppet would send it. */
-  restore(resourceType: string, parameter: string, value: Value): Value {
-    return this.texts.size > 0 && OUTPUT_PARAMETERS.get(resourceType) === parameter ? this.convert(value) : value;
-  }
-
-  private convert(value: Value): Value {
-    if (isArray(value)) return value.map((item) => this.convert(item));
-    return typeof value === 'string' && this.texts.has(value) ? new Binary(stringToBytes(value)) : value;
+  restore(resource: Resource, parameter: string, value: Value): Value {
+    if (this.since.size === 0 || OUTPUT_PARAMETERS.get(resource.type) !== parameter) return value;
+    if (isArray(value)) return value.map((item) => this.restore(resource, parameter, item));
+    if (typeof value !== 'string') return value;
+    const since = this.since.get(value);
+    const isBinary = since !== undefined && this.context.catalog.resources.includes(resource, since);
+    return isBinary ? new Binary(stringToBytes(value)) : value;
   }
 }

@@ -57,7 +57,7 @@ function parametersJson(resource: Resource, encoder: Encoder): string {
   attributes.forEach((value, attribute) => {
     if (attribute === namevar && value === resource.title && resource.hasStringTitle) return;
     try {
-      const sent = encoder.binaryStrings.restore(resource.type, attribute, value);
+      const sent = encoder.binaryStrings.restore(resource, attribute, value);
       json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(sent, encoder)}`;
     } catch (error) {
       if (!(error instanceof PuppetError)) throw error;

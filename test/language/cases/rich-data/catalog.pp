@@ -19,3 +19,14 @@ notify { 'b':
   message => [Struct[{ a => Integer, Optional[b] => Tuple[Any, 1, 2] }], Variant[Undef, Type], Callable[1, 2]],
 }
 notify { 'c': message => Deferred('f', [File['/a'], Class['b']]) }
+
+#=== a string in the binary encoding is sent as a Binary, even if it is all ASCII
+file { '/plain': content => 'hi' }
+file { '/ascii': content => lookup('ascii'), owner => 'hi' }
+file { '/bytes': content => "a${lookup('bytes')}" }
+#--- hiera.yaml
+version: 5
+hierarchy: [{ name: common, path: common.yaml }]
+#--- data/common.yaml
+ascii: !!binary aGk=
+bytes: !!binary /w==
