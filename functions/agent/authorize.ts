@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { readIdentity, type Identity } from '../../shared/pki/identity.ts';
+import { RevocationCheck } from '../../shared/pki/revocation-check.ts';
+import type { Table } from '../../shared/storage/table.ts';
 import { HttpError } from '../http/errors.ts';
 import type { Reply } from '../http/reply.ts';
 import type { Request } from '../http/request.ts';
@@ -9,7 +11,7 @@ type Answer = (request: Request, client: Identity, key: string) => Promise<Reply
 
 const identities = new LRUCache<string, Identity>({ max: 5000 });
 
-const forbidden = (why: string): HttpError => new HttpError(403, why, 'FAILED_AUTHORIZATION');
+export const forbidden = (why: string): HttpError => new HttpError(403, why, 'FAILED_AUTHORIZATION');
 
 function identify({ clientCertificate: pem }: Request): Identity {
   if (pem === undefined) throw forbidden('This route needs a client certificate, and none was shown');
@@ -20,6 +22,19 @@ function identify({ clientCertificate: pem }: Request): Identity {
     identities.set(pem, identity);
   }
   return identity;
+}
+
+/** The same routes, for clients with a certificate that is still good. API Gateway checks no revocation list. */
+export function unlessRevoked(table: Table, routes: readonly Route[]): Route[] {
+  const revocations = new RevocationCheck(table);
+  return routes.map((route) => ({
+    ...route,
+    async answer(request, key) {
+      const refusal = await revocations.refusal(identify(request));
+      if (refusal) throw forbidden(refusal);
+      return route.answer(request, key);
+    },
+  }));
 }
 
 export function forAnyNode(answer: Answer): Route['answer'] {

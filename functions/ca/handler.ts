@@ -1,26 +1,36 @@
 import { validate } from '../../shared/input.ts';
 import { certname } from '../../shared/names.ts';
 import type { CertificateAuthority } from '../../shared/pki/authority.ts';
+import { forAnyNode, forbidden } from '../agent/authorize.ts';
 import { HttpError } from '../http/errors.ts';
 import { createHandler, type StreamingHandler } from '../http/handler.ts';
 import type { Log } from '../http/log.ts';
 import { TEXT_TYPE, type Reply } from '../http/reply.ts';
 import type { Request } from '../http/request.ts';
 
-const PREFIX = '/puppet-ca/v1';
+export const CA_PREFIX = '/puppet-ca/v1';
+/** The one route that the agent door passes to this handler, so that the agent's function needs no right to sign. */
+export const RENEWAL_PATH = `${CA_PREFIX}/certificate_renewal`;
 
 const nameIn = (key: string): string => validate(certname, key, `The name '${key}'`);
 
-export function createCaHandler(authority: CertificateAuthority, log: Log): StreamingHandler {
-  const published =
-    (part: 'certificate' | 'crl') =>
-    async (request: Request): Promise<Reply> => {
-      const record = await authority.record();
-      const modified = new Date(record.updated_at).toUTCString();
-      const isCurrent = Date.parse(modified) <= Date.parse(request.header('if-modified-since') ?? '');
-      const headers = { 'Last-Modified': modified };
-      return { status: isCurrent ? 304 : 200, type: TEXT_TYPE, headers, body: isCurrent ? '' : record[part] };
-    };
+function unlessCurrent(request: Request, updatedAt: string, body: string): Reply {
+  const isCurrent = Date.parse(updatedAt) <= Date.parse(request.header('if-modified-since') ?? '');
+  const headers = { 'Last-Modified': new Date(updatedAt).toUTCString() };
+  return { status: isCurrent ? 304 : 200, type: TEXT_TYPE, headers, body: isCurrent ? '' : body };
+}
+
+/** `agentDoor` is that door's origin, if the CA has a door of its own, which asks for no client certificate. */
+export function createCaHandler(authority: CertificateAuthority, log: Log, agentDoor?: string): StreamingHandler {
+  async function caCertificate(request: Request): Promise<Reply> {
+    const { updated_at, certificate } = await authority.record();
+    return unlessCurrent(request, updated_at, certificate);
+  }
+
+  async function crl(request: Request): Promise<Reply> {
+    const published = await authority.published();
+    return unlessCurrent(request, published.authority.value.revocations.updated_at, published.list.crl);
+  }
 
   async function certificate(_request: Request, key: string): Promise<Reply> {
     const body = await authority.certificateOf(nameIn(key));
@@ -29,17 +39,33 @@ export function createCaHandler(authority: CertificateAuthority, log: Log): Stre
   }
 
   async function submit(request: Request, key: string): Promise<Reply> {
-    await authority.submit(nameIn(key), request.text());
-    log.info('Accepted a certificate request', { certname: key });
+    const { state, reason } = await authority.submit(nameIn(key), request.text());
+    log.info(`A certificate request is ${state}: ${reason}`, { certname: key });
     return { type: TEXT_TYPE, body: '' };
+  }
+
+  const renewForClient = forAnyNode(async (_request, client) => {
+    const body = client.expires < Date.now() ? undefined : await authority.renew(client);
+    if (!body) throw forbidden(`The certificate of '${client.certname}' is revoked, expired or unknown to this CA`);
+    log.info('Renewed a certificate', { certname: client.certname });
+    return { type: TEXT_TYPE, body };
+  });
+
+  async function renew(request: Request): Promise<Reply> {
+    if ((await authority.record()).external) {
+      throw new HttpError(404, "The site's own CA renews certificates", 'RESOURCE_NOT_FOUND');
+    }
+    if (request.clientCertificate !== undefined || agentDoor === undefined) return renewForClient(request, '');
+    return { status: 307, type: TEXT_TYPE, headers: { Location: `${agentDoor}${RENEWAL_PATH}` }, body: '' };
   }
 
   return createHandler(
     [
-      { method: 'GET', path: `${PREFIX}/certificate/ca`, answer: published('certificate') },
-      { method: 'GET', path: `${PREFIX}/certificate_revocation_list/ca`, answer: published('crl') },
-      { method: 'GET', path: `${PREFIX}/certificate/`, answer: certificate },
-      { method: 'PUT', path: `${PREFIX}/certificate_request/`, answer: submit },
+      { method: 'GET', path: `${CA_PREFIX}/certificate/ca`, answer: caCertificate },
+      { method: 'GET', path: `${CA_PREFIX}/certificate_revocation_list/ca`, answer: crl },
+      { method: 'GET', path: `${CA_PREFIX}/certificate/`, answer: certificate },
+      { method: 'PUT', path: `${CA_PREFIX}/certificate_request/`, answer: submit },
+      { method: 'POST', path: RENEWAL_PATH, answer: renew },
     ],
     log,
   );

@@ -30,7 +30,7 @@ export function grantsAuthority(oid: string): boolean {
 }
 
 /** Certificates from before Puppet 4 hold the bare text, not a DER string. */
-function extensionText(bytes: ArrayBuffer): string {
+export function extensionText(bytes: ArrayBuffer): string {
   const { offset, result } = fromBER(bytes);
   const isString = offset === bytes.byteLength && result instanceof BaseStringBlock;
   return isString ? result.getValue() : new TextDecoder().decode(bytes);

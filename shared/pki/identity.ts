@@ -10,21 +10,39 @@ export interface Identity {
   readonly certname: string;
   /** `$trusted['extensions']` as JSON. */
   readonly extensions: string;
+  /** The issuer's distinguished name. */
+  readonly issuer: string;
+  readonly serial: string;
+  /** In milliseconds. */
+  readonly expires: number;
 }
 
+/** Of a bundle, the first. */
 export function readCertificate(pem: string): TBSCertificate {
   return AsnConvert.parse(new X509Certificate(pem).raw, Certificate).tbsCertificate;
 }
 
+/** In hex, as the integer is encoded, so that certificates and CRLs agree. */
+export function serialText(serial: ArrayBuffer): string {
+  return Buffer.from(serial).toString('hex');
+}
+
+export function expiryOf({ validity }: TBSCertificate): Date {
+  return validity.notAfter.getTime();
+}
+
 /** Absent unless the subject has exactly one common name. */
 export function readIdentity(pem: string): Identity | undefined {
-  const { subject, extensions = [] } = readCertificate(pem);
-  const [name, another] = Array.from(subject, (part) => [...part])
+  const certificate = readCertificate(pem);
+  const [name, another] = Array.from(certificate.subject, (part) => [...part])
     .flat()
     .filter(({ type }) => type === COMMON_NAME);
   if (!name || another) return undefined;
   return {
     certname: name.value.toString(),
-    extensions: JSON.stringify(Object.fromEntries(trustedExtensions(extensions))),
+    extensions: JSON.stringify(Object.fromEntries(trustedExtensions(certificate.extensions ?? []))),
+    issuer: new X509Certificate(pem).issuer,
+    serial: serialText(certificate.serialNumber),
+    expires: expiryOf(certificate).getTime(),
   };
 }

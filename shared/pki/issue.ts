@@ -2,7 +2,11 @@ import { createHash, randomBytes } from 'node:crypto';
 import { isIP } from 'node:net';
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema';
 import * as x509 from '@peculiar/asn1-x509';
-import { COMMON_NAME, readCertificate } from './identity.ts';
+import { DAY_MS } from '../nodes/retention.ts';
+import { describesNode, grantsAuthority } from './extensions.ts';
+import { COMMON_NAME, expiryOf, readCertificate } from './identity.ts';
+import { toPem } from './pem.ts';
+import type { Revoked } from './records.ts';
 import type { Signer } from './signer.ts';
 
 export interface Subject {
@@ -10,7 +14,7 @@ export interface Subject {
   /** As DER SubjectPublicKeyInfo. */
   readonly publicKey: ArrayBuffer;
   readonly extensions?: readonly x509.Extension[];
-  /** Host names and addresses, for a server. */
+  /** Host names and addresses. */
   readonly alternativeNames?: readonly string[];
 }
 
@@ -19,17 +23,12 @@ export interface Issuer {
   readonly signer: Signer;
 }
 
-const DAY = 86_400_000;
 const CA_YEARS = 15;
 const LEAF_YEARS = 5;
 const SHA256_WITH_RSA = new x509.AlgorithmIdentifier({ algorithm: '1.2.840.113549.1.1.11', parameters: null });
 
-function toPem(label: string, structure: unknown): string {
-  const lines = Buffer.from(AsnConvert.serialize(structure))
-    .toString('base64')
-    .replace(/.{1,64}/g, '$&\n');
-  return `-----BEGIN ${label}-----\n${lines}-----END ${label}-----\n`;
-}
+/** X.509 allows no fractions. */
+const wholeSecond = (time: number): Date => new Date(time - (time % 1000));
 
 function extension(extnID: string, value: unknown, critical = false): x509.Extension {
   return new x509.Extension({ extnID, critical, extnValue: new OctetString(AsnConvert.serialize(value)) });
@@ -70,8 +69,10 @@ async function sign(subject: Subject, years: number, signer: Signer, issuer?: x5
     issuer: issuer?.subject ?? name,
     // From yesterday, for a client whose clock is behind.
     validity: new x509.Validity({
-      notBefore: new Date(Date.now() - DAY),
-      notAfter: new Date(Date.now() + years * 365 * DAY),
+      notBefore: wholeSecond(Date.now() - DAY_MS),
+      notAfter: wholeSecond(
+        Math.min(Date.now() + years * 365 * DAY_MS, issuer ? expiryOf(issuer).getTime() : Infinity),
+      ),
     }),
     subject: name,
     subjectPublicKeyInfo: key,
@@ -110,23 +111,50 @@ export function issueLeaf(subject: Subject, { certificate, signer }: Issuer): Pr
     extension(x509.id_ce_basicConstraints, new x509.BasicConstraints({ cA: false }), true),
     extension(x509.id_ce_keyUsage, new x509.KeyUsage(usage), true),
     extension(x509.id_ce_extKeyUsage, new x509.ExtendedKeyUsage([x509.id_kp_serverAuth, x509.id_kp_clientAuth]), true),
-    ...(names ? [extension(x509.id_ce_subjectAltName, new x509.SubjectAlternativeName(names))] : []),
+    ...(names?.length ? [extension(x509.id_ce_subjectAltName, new x509.SubjectAlternativeName(names))] : []),
     ...(subject.extensions ?? []),
   ];
   return sign({ ...subject, extensions }, LEAF_YEARS, signer, readCertificate(certificate));
 }
 
 /** It lasts as long as the CA: an agent checks the server against its old list, so an expired one locks it out. */
-export async function issueEmptyCrl({ certificate, signer }: Issuer): Promise<string> {
+export async function issueCrl(
+  revoked: readonly Revoked[],
+  number: number,
+  { certificate, signer }: Issuer,
+): Promise<string> {
   const issuer = readCertificate(certificate);
+  const entries = revoked.map(
+    ({ serial, revoked_at }) =>
+      new x509.RevokedCertificate({
+        userCertificate: new Uint8Array(Buffer.from(serial, 'hex')).buffer,
+        revocationDate: new x509.Time(wholeSecond(Date.parse(revoked_at))),
+      }),
+  );
   const tbsCertList = new x509.TBSCertList({
     version: x509.Version.v2,
     signature: SHA256_WITH_RSA,
     issuer: issuer.subject,
-    thisUpdate: new x509.Time(new Date(Date.now() - DAY)),
+    thisUpdate: new x509.Time(wholeSecond(Date.now() - DAY_MS)),
     nextUpdate: issuer.validity.notAfter,
-    crlExtensions: [authorityKey(issuer.subjectPublicKeyInfo), extension(x509.id_ce_cRLNumber, new x509.CRLNumber(0))],
+    revokedCertificates: entries.length > 0 ? entries : undefined,
+    crlExtensions: [
+      authorityKey(issuer.subjectPublicKeyInfo),
+      extension(x509.id_ce_cRLNumber, new x509.CRLNumber(number)),
+    ],
   });
   const signed = { tbsCertList, signatureAlgorithm: SHA256_WITH_RSA, signature: await signature(signer, tbsCertList) };
   return toPem('X509 CRL', new x509.CertificateList(signed));
+}
+
+/** What a certificate says of its subject, to be certified again. */
+export function subjectOf(name: string, pem: string): Subject {
+  const { subjectPublicKeyInfo, extensions = [] } = readCertificate(pem);
+  return {
+    name,
+    publicKey: AsnConvert.serialize(subjectPublicKeyInfo),
+    extensions: [...extensions].filter(
+      ({ extnID }) => describesNode(extnID) || grantsAuthority(extnID) || extnID === x509.id_ce_subjectAltName,
+    ),
+  };
 }

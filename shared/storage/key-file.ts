@@ -1,20 +1,37 @@
-import { createPrivateKey, createPublicKey, generateKeyPair, sign } from 'node:crypto';
+import { createPrivateKey, createPublicKey, generateKeyPair, randomUUID, sign, type KeyObject } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import type { Signer } from '../pki/signer.ts';
+import { StoredDataError } from './errors.ts';
+
+async function create(path: string): Promise<void> {
+  const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 3072 });
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    await writeFile(partial, privateKey.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600, flush: true });
+    // Unlike a rename, this leaves alone a key that another process made meanwhile.
+    await link(partial, path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+function readKey(pem: Buffer): KeyObject | undefined {
+  try {
+    return createPrivateKey(pem);
+  } catch {
+    return undefined;
+  }
+}
 
 /** A file in place of KMS. The key is made if there is none. */
 export async function openKeyFile(path: string): Promise<Signer> {
-  if (!existsSync(path)) {
-    const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 3072 });
-    await writeFile(`${path}.partial`, privateKey.export({ type: 'pkcs8', format: 'pem' }), {
-      mode: 0o600,
-      flush: true,
-    });
-    await rename(`${path}.partial`, path);
-  }
-  const key = createPrivateKey(await readFile(path));
+  if (!existsSync(path)) await create(path);
+  const key = readKey(await readFile(path));
+  if (key?.asymmetricKeyType !== 'rsa') throw new StoredDataError(`${path} is not an unencrypted RSA key in PEM`);
   return {
     publicKey: async () => new Uint8Array(createPublicKey(key).export({ type: 'spki', format: 'der' })),
     sign: (data) => promisify(sign)('sha256', data, key),

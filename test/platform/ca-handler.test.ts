@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { BasicConstraintsExtension, Extension, SubjectAlternativeNameExtension, X509Crl } from '@peculiar/x509';
+import { BasicConstraintsExtension, X509Crl } from '@peculiar/x509';
 import * as x509 from '@peculiar/x509';
 import { afterAll, expect, test } from '@jest/globals';
 import { createCaHandler } from '../../functions/ca/handler.ts';
@@ -49,11 +49,6 @@ async function tampered() {
 
 test.each([
   [/is for 'other', not for 'asker'/, () => csrOf('other')],
-  [/alternative names/, withExtension(new SubjectAlternativeNameExtension([{ type: 'dns', value: 'puppet' }]))],
-  [
-    /authorization extension pp_cli_auth/,
-    withExtension(new Extension('1.3.6.1.4.1.34380.1.3.39', false, Buffer.from('true'))),
-  ],
   [/extension 2.5.29.19/, withExtension(new BasicConstraintsExtension(true))],
   [/not signed by its own key/, tampered],
   [/not a certificate request/, async () => 'hello'],

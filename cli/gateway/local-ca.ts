@@ -1,0 +1,17 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AUTHORITY } from '../../shared/pki/records.ts';
+import type { Signer } from '../../shared/pki/signer.ts';
+import { openKeyFile } from '../../shared/storage/key-file.ts';
+import type { Table } from '../../shared/storage/table.ts';
+
+/** The key in a state folder. One is made only for a CA that is about to be. */
+export async function localSigner(state: string, table: Table, mayCreate: boolean): Promise<Signer | undefined> {
+  const path = join(state, 'ca-key.pem');
+  return existsSync(path) || (mayCreate && !(await table.get(AUTHORITY))) ? openKeyFile(path) : undefined;
+}
+
+/** A copy for clients. */
+export function writeCaCertificate(state: string, certificate: string): void {
+  writeFileSync(join(state, 'ca.pem'), certificate);
+}
