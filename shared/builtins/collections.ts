@@ -6,7 +6,7 @@ import type { Sensitive } from '../values/sensitive.ts';
 import { characters, stringLength } from '../values/strings.ts';
 import { flatten, isArray, type Value } from '../values/value.ts';
 import { defineFunction } from './define.ts';
-import { itemsOf } from './iterators.ts';
+import { StepIterator, itemsOf, repack, splat } from './iterators.ts';
 
 type Sized = readonly Value[] | Hash | string | Binary;
 
@@ -39,6 +39,11 @@ const empty = defineFunction(
 
 const keyBy = (lambda: Lambda | undefined) => lambda && ((value: Value): Value => lambda.call([value]));
 
+function uniqueItems(source: Value, lambda: Lambda | undefined): Value[] {
+  if (!lambda || !(source instanceof StepIterator)) return unique(itemsOf(source), keyBy(lambda));
+  return unique(source.remaining(), (item) => lambda.call(splat(item).slice(0, 1))).map(repack);
+}
+
 /** Maps the keys that share a value to the distinct values among them. */
 function uniqueEntries(hash: Hash, lambda: Lambda | undefined): Hash {
   const groups = new Hash();
@@ -69,7 +74,7 @@ export const collectionFunctions: readonly PuppetFunction[] = [
       params: ['Iterable $iterable'],
       lambda: 'Callable[Any]?',
       run: ([source]: readonly [Value], _site, lambda) =>
-        source instanceof Hash ? uniqueEntries(source, lambda) : unique(itemsOf(source), keyBy(lambda)),
+        source instanceof Hash ? uniqueEntries(source, lambda) : uniqueItems(source, lambda),
     },
   ),
 ];

@@ -77,6 +77,12 @@ export function splat(value: Value): readonly Value[] {
   return value === null ? [] : [value];
 }
 
+/** Puppet spreads each item of a stepped iterator and packs it again, which turns `[x]` into `x` and `[]` into undef. */
+export function repack(item: Value): Value {
+  const parts = splat(item);
+  return parts.length > 1 ? parts : (parts[0] ?? null);
+}
+
 export class StepIterator extends Sequence {
   constructor(
     private readonly source: Sequence,
@@ -97,12 +103,8 @@ export class StepIterator extends Sequence {
     }
   }
 
-  /** Puppet spreads each item here and packs it again, which turns `[x]` into `x` and `[]` into undef. */
   override *[Symbol.iterator](): Generator<Value> {
-    for (const item of this.remaining()) {
-      const parts = splat(item);
-      yield parts.length > 1 ? parts : (parts[0] ?? null);
-    }
+    for (const item of this.remaining()) yield repack(item);
   }
 
   /** What is left of the spread items for a lambda of `any` or `all` that has one parameter. */

@@ -84,3 +84,4 @@ notice([5].group_by |*$all| { $all }, [5].partition |$x, $y = 'none'| { $y == 'n
 
 #=== a stepped iterator spreads its items
 notice([[1], 0, [2, 3], 0, []].step(2).map |$i, $x| { $x }, [[2, 3]].step(2).all |$x| { $x == 2 })
+notice([[1, 2], 0, [1, 3], 0, [4]].step(2).unique |$x| { $x })
