@@ -15,7 +15,7 @@ import { Frame, type Run } from './runtime/run.ts';
 
 /** Local variables of Puppet's own that a template sees. Only `result` is still `nil` then. */
 const PUPPETS_LOCALS = ['string', 'template', 'template_source', 'escaped_template_source'];
-const MAGIC_COMMENT = /^(?:<%#.*%>)*<%#.*(?:coding\s*[=:](?!\s*utf-8\b)|frozen.string.literal)/i;
+const MAGIC_COMMENT = /^<%#.*(?:coding\s*[=:](?!\s*utf-8\b)|frozen.string.literal)/i;
 
 /** In Puppet, the methods that one template defines are there for the later ones too. */
 class Helpers {

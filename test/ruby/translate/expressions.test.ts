@@ -52,6 +52,7 @@ test('tags, escapes and trimming are those of ERB', () => {
     '<% [1, 2].map do |n| %><%= n %>,<% end %>',
     '<% _erbout << "a" %>b',
     'never <%= closed',
+    '<% text = <<~END\n    a #{1}\n      b\n\n    c\n  END\n%><%= text %>',
   ]);
 });
 

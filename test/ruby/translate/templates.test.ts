@@ -62,6 +62,21 @@ test.each([
   expect(render(MAIN, templates)).toMatchObject({ notices: ['1-12-2'], inVm });
 });
 
+test('a change reaches no later compile', () => {
+  const environment = environmentOf({
+    ...filesOf(`class c (Array $data, Array $default = [1]) { $literal = [1] ${MAIN} } include c`, {
+      main: '<%= [@data, @default, @literal, @parameter].map { |list| list << 2 } %>',
+    }),
+    'hiera.yaml': 'version: 5',
+    'data/common.yaml': 'c::data: [1]',
+  });
+  const classified = { parameters: Hash.of({ parameter: [1] }) };
+  for (let i = 0; i < 2; i++) {
+    const { outcome } = compileCounting(environment, classified);
+    expect(outcome.notices).toEqual(['[[1, 2], [1, 2], [1, 2], [1, 2]]']);
+  }
+});
+
 test('facts cannot be changed', () => {
   expect(render(MAIN, { main: "<% @facts['os']['family'] = 'x' %>" }).error).toContain('frozen');
 });

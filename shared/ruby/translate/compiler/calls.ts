@@ -1,7 +1,9 @@
 import * as prism from '@ruby/prism/src/nodes.js';
 import { rubyEquals } from '../../../values/compare.ts';
+import { Hash } from '../../../values/hash.ts';
 import { isTruthy, type Value } from '../../../values/value.ts';
 import { exceptionFrom } from '../core/exception.ts';
+import { valueAt } from '../core/hash.ts';
 import { NativeProc, Proc } from '../core/proc.ts';
 import { gatherModuleTables } from '../library/constants.ts';
 import { callLegacy } from '../library/scope.ts';
@@ -91,9 +93,8 @@ function usesBlockResult({ name, receiver }: prism.CallNode, { used }: Position)
 
 /** `scope.function_name([…])`, which reaches a function of the legacy API. */
 function legacyInvoke(name: string): Invoke | undefined {
-  return name.startsWith('function_')
-    ? (self, call) => callLegacy(self, name.slice('function_'.length), call)
-    : undefined;
+  const functionName = /^function_(.+)/.exec(name)?.[1];
+  return functionName === undefined ? undefined : (self, call) => callLegacy(self, functionName, call);
 }
 
 function compileRaise(node: prism.CallNode, translator: Translator): Code {
@@ -128,7 +129,7 @@ function compileSelfCall(node: prism.CallNode, translator: Translator): Code {
       const value = variableByName(call, instanceVariables);
       return name.endsWith('?') ? value !== undefined : shared(value ?? null);
     };
-  } else if (!invoke && !selfMethods.names.has(name)) {
+  } else if (!invoke && !selfMethods.has(name)) {
     bail(`the method ${name} is not translated`);
   }
   invoke ??= (self, call) =>
@@ -161,7 +162,7 @@ function compileChanged(node: prism.Node, translator: Translator): Code {
 const isMutation = (node: prism.CallNode): boolean => MUTATORS.has(node.name) && !node.isSafeNavigation();
 
 /** The text of a template, and the `(…).to_s` of its tags. */
-function compileOutput(node: prism.Node | undefined, translator: Translator): Code {
+function compileOutput(node: prism.Node | undefined, translator: Translator): (frame: Frame) => string {
   if (node instanceof prism.CallNode && node.name === 'to_s' && !node.arguments_ && !node.block) {
     const { receiver } = node;
     const body = receiver instanceof prism.ParenthesesNode ? receiver.body : null;
@@ -170,7 +171,12 @@ function compileOutput(node: prism.Node | undefined, translator: Translator): Co
       return (frame) => toS(frame, value(frame));
     }
   }
-  return translator.compile(node ?? null);
+  if (node instanceof prism.StringNode) {
+    const literal = literalText(node);
+    return () => literal;
+  }
+  const value = translator.compile(node ?? null);
+  return (frame) => text(value(frame));
 }
 
 function compileMutation(node: prism.CallNode, receiverNode: prism.Node, translator: Translator): Code {
@@ -181,7 +187,7 @@ function compileMutation(node: prism.CallNode, receiverNode: prism.Node, transla
     const output = compileOutput(args[0], translator);
     return (frame) => {
       const self = receiver(frame);
-      const added = text(output(frame));
+      const added = output(frame);
       return self instanceof OwnedString ? self.replace(self.text + added) : bail("the template's output is replaced");
     };
   }
@@ -193,8 +199,17 @@ function compileMutation(node: prism.CallNode, receiverNode: prism.Node, transla
   return (frame) => call(frame, receiver(frame));
 }
 
-/** The commonest calls that mean the same for every receiver. */
-function compileUniversal(node: prism.CallNode, receiver: Code, translator: Translator): Code | undefined {
+function compileIndex(receiver: Code, index: Code): Code {
+  const sender = new Sender('[]');
+  return (frame) => {
+    const self = receiver(frame);
+    const key = index(frame);
+    return self instanceof Hash ? valueAt(self, key) : sender.send(self, makeCall(frame, [key]));
+  };
+}
+
+/** Shorter ways for the commonest calls. */
+function compileCommon(node: prism.CallNode, receiver: Code, translator: Translator): Code | undefined {
   const { name } = node;
   const [first, ...others] = argumentsOf(node);
   if (node.block || node.isSafeNavigation() || others.length > 0 || first instanceof prism.SplatNode) return undefined;
@@ -202,6 +217,7 @@ function compileUniversal(node: prism.CallNode, receiver: Code, translator: Tran
     if (name === '!') return (frame) => !isTruthy(receiver(frame));
     return name === 'nil?' ? (frame) => receiver(frame) === null : undefined;
   }
+  if (name === '[]') return compileIndex(receiver, translator.compile(first));
   if (name !== '==' && name !== '!=') return undefined;
   const [other, wanted] = [translator.compile(first), name === '=='];
   return (frame) => rubyEquals(receiver(frame), other(frame)) === wanted;
@@ -245,8 +261,8 @@ function compileCall(node: prism.CallNode, translator: Translator, position: Pos
     return position.used ? (frame) => shared(change(frame)) : (frame) => (change(frame), null);
   }
   const receiver = compileReceiver(node, node.receiver, translator);
-  const universal = compileUniversal(node, receiver, translator);
-  if (universal) return universal;
+  const common = compileCommon(node, receiver, translator);
+  if (common) return common;
 
   let invoke = legacyInvoke(name);
   if (!invoke) {

@@ -49,11 +49,13 @@ export function compileList(nodes: readonly prism.Node[], translator: Translator
   const items = nodes.map((node) =>
     translator.compile(node instanceof prism.SplatNode ? (node.expression ?? bail('a splat has no name')) : node),
   );
-  const [only] = items;
+  const [first, second] = items;
   if (isSplat.includes(true)) {
     return (frame) => items.flatMap((item, i) => (isSplat[i] ? toArray(frame, item(frame)) : [item(frame)]));
   }
-  return only && items.length === 1 ? (frame) => [only(frame)] : (frame) => items.map((item) => item(frame));
+  if (first && !second) return (frame) => [first(frame)];
+  if (first && second && items.length === 2) return (frame) => [first(frame), second(frame)];
+  return (frame) => items.map((item) => item(frame));
 }
 
 function compileHash({ elements }: prism.HashNode | prism.KeywordHashNode, translator: Translator): Code {

@@ -11,7 +11,7 @@ const HOOKS =
 export function declareMethod({ name, receiver }: DefNode, translator: Translator): void {
   if (receiver || HOOKS.test(name) || translator.methods.has(name)) bail(`the definition of ${name} is not translated`);
   // A template's methods would hide these from other templates too.
-  if (translator.kind === 'template' && translator.selfMethods.names.has(name)) bail(`it redefines ${name}`);
+  if (translator.kind === 'template' && translator.selfMethods.has(name)) bail(`it redefines ${name}`);
   translator.methods.set(name, {});
 }
 

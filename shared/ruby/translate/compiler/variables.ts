@@ -46,6 +46,10 @@ export function placeOf({ name, depth }: { name: string; depth?: number }, trans
 
 function compileRead(node: { name: string; depth?: number }, translator: Translator): Code {
   const { read, variable } = placeOf(node, translator);
+  const { index } = variable;
+  if (node.depth === 0 && !variable.isForeign) {
+    return (frame) => (variable.isChanged ? shared(read(frame)) : (frame.slots[index] ?? null));
+  }
   return (frame) => (variable.isChanged ? shared(read(frame)) : read(frame));
 }
 
@@ -87,7 +91,7 @@ function compileDefined({ value: node }: prism.DefinedNode, translator: Translat
   const name = constantName(node instanceof prism.CallNode && isCall ? node.receiver : node);
   const found = name === undefined ? undefined : findConstant(name);
   if (found !== undefined && !(node instanceof prism.CallNode)) return constant('constant');
-  const hasMethod = found instanceof RubyObject && node instanceof prism.CallNode && found.methods.names.has(node.name);
+  const hasMethod = found instanceof RubyObject && node instanceof prism.CallNode && found.methods.has(node.name);
   return hasMethod ? constant('method') : bail('this use of defined? is not translated');
 }
 

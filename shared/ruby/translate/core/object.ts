@@ -66,7 +66,7 @@ const COMPLETE_NAMES = new Set(
 
 function respondsTo(self: Value, name: string): boolean {
   const isCore = !(self instanceof RichValue) || self instanceof Sensitive;
-  if (isCore && COMPLETE_NAMES.has(name)) return tableOf(self).names.has(name);
+  if (isCore && COMPLETE_NAMES.has(name)) return tableOf(self).has(name);
   return name === 'unwrap' && classOf(self) ? false : bail(`respond_to?(:${name}) is not translated`);
 }
 

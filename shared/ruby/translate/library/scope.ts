@@ -43,12 +43,10 @@ function callFunction(scope: Scope, name: string, args: readonly Value[], { bloc
 }
 
 /** Puppet's own functions that are written for the legacy API, or can be called through it. */
-const LEGACY_BUILTINS = new Set([
-  ...'create_resources digest fail file fqdn_rand inline_template md5 realize sha1 sha256 shellquote sprintf'.split(
-    ' ',
-  ),
-  ...'tag tagged template versioncmp debug info notice warning err'.split(' '),
-]);
+const LEGACY_BUILTINS = new Set(
+  `create_resources debug digest err fail file fqdn_rand info inline_template md5 notice realize sha1 sha256 shellquote
+  sprintf tag tagged template versioncmp warning`.split(/\s+/),
+);
 
 class LegacyFiles {
   readonly byName;

@@ -27,15 +27,17 @@ export type Methods<Self> = Readonly<Record<string, Method<Self>>>;
 
 export type AnyMethod = (self: Value, call: Call) => Value;
 
-const tables: MethodTable<never>[] = [];
-let knownNames: Set<string> | undefined;
+/** The forms of one method: two places for each number of arguments, without and with a block. */
+type Forms = unknown[];
 
-const nameOf = (form: string): string => form.slice(0, form.lastIndexOf('/'));
+const ANY_COUNT = -1;
+const placeOf = (count: number, hasBlock: boolean): number => 2 * (count + 1) + (hasBlock ? 1 : 0);
+
+const tables: MethodTable<never>[] = [];
 
 /** The methods of one class. They are gathered on first use, so tables may refer to one another. */
 export class MethodTable<Self> {
-  private gathered: Map<string, unknown> | undefined;
-  private gatheredNames: Set<string> | undefined;
+  private gathered: Map<string, Forms> | undefined;
 
   /** A method of a later group hides one of an earlier group. */
   constructor(private readonly groups: () => readonly Methods<Self>[]) {
@@ -43,42 +45,38 @@ export class MethodTable<Self> {
   }
 
   find(name: string, count: number, hasBlock: boolean): AnyMethod | undefined {
-    const suffix = hasBlock ? '&' : '';
-    const method = this.forms.get(`${name}/${count}${suffix}`) ?? this.forms.get(`${name}/*${suffix}`);
-    // The caller chose this table by the receiver's class, and the key by whether there is a block.
-    return method as AnyMethod | undefined;
+    const forms = (this.gathered ??= this.gather()).get(name);
+    // The caller chose this table by the receiver's class, and the form by whether there is a block.
+    return (forms?.[placeOf(count, hasBlock)] ?? forms?.[placeOf(ANY_COUNT, hasBlock)]) as AnyMethod | undefined;
   }
 
-  get names(): ReadonlySet<string> {
-    return (this.gatheredNames ??= new Set(Array.from(this.forms.keys(), nameOf)));
+  has(name: string): boolean {
+    return (this.gathered ??= this.gather()).has(name);
   }
 
-  private get forms(): Map<string, unknown> {
-    if (!this.gathered) {
-      this.gathered = new Map();
-      for (const group of this.groups()) {
-        for (const [key, method] of Object.entries(group)) {
-          for (const form of key.split(' ')) this.gathered.set(form, method);
-        }
+  private gather(): Map<string, Forms> {
+    const byName = new Map<string, Forms>();
+    for (const [key, method] of this.groups().flatMap((group) => Object.entries(group))) {
+      for (const form of key.split(' ')) {
+        const slash = form.lastIndexOf('/');
+        const [name, count] = [form.slice(0, slash), form.charAt(slash + 1)];
+        const forms = byName.get(name) ?? [];
+        forms[placeOf(count === '*' ? ANY_COUNT : Number(count), form.endsWith('&'))] = method;
+        byName.set(name, forms);
       }
     }
-    return this.gathered;
+    return byName;
   }
 }
 
 /** Whether any class has a method of this name. */
 export function isKnownMethod(name: string): boolean {
-  return (knownNames ??= new Set(tables.flatMap((table) => [...table.names]))).has(name);
+  return tables.some((table) => table.has(name));
 }
 
 /** The same methods, for a receiver that first has to be turned into theirs. */
 export function through<Self, Inner>(methods: Methods<Inner>, convert: (self: Self) => Inner): Methods<Self> {
-  return wrapEach(methods, (method) => (self, call) => method(convert(self), call));
-}
-
-export function wrapEach<Self, Inner>(
-  methods: Methods<Inner>,
-  wrap: (method: Method<Inner>, key: string) => Method<Self>,
-): Methods<Self> {
-  return Object.fromEntries(Object.entries(methods).map(([key, method]) => [key, wrap(method, key)]));
+  return Object.fromEntries(
+    Object.entries(methods).map(([key, method]) => [key, (self, call) => method(convert(self), call)]),
+  );
 }
