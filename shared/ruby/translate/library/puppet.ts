@@ -1,5 +1,6 @@
 // The parts of Puppet's Ruby API that are reached through constants.
 import { compareVersions } from '../../../builtins/versions.ts';
+import type { Module } from '../../../code/modules.ts';
 import type { LogLevel } from '../../../evaluation/context.ts';
 import { inferDetailedType } from '../../../types/index.ts';
 import { PType } from '../../../types/type.ts';
@@ -26,7 +27,7 @@ function setting(_: Value, { first, frame }: Call): Value {
 
 const settingsTable = new MethodTable<Handle<undefined>>(() => [objectMethods(), { '[]/1': setting }]);
 
-const moduleTable = new MethodTable<Handle<{ name: string; path: string }>>(() => [
+const moduleTable = new MethodTable<Handle<Module>>(() => [
   objectMethods(),
   { 'name/0': ({ target }) => target.name, 'path/0': ({ target }) => target.path },
 ]);
