@@ -7,6 +7,7 @@ import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
 import type { DeclaredResource } from '../evaluation/declared-resource.ts';
 import { declareResource } from '../evaluation/resources.ts';
 import { containerScope, type ContainerScope } from '../evaluation/scope.ts';
+import { RubySymbol } from '../ruby/symbol.ts';
 import { ClassType, ResourceType, TypeType, typeLabel } from '../types/index.ts';
 import { Hash } from '../values/hash.ts';
 import { stringify } from '../values/stringify.ts';
@@ -76,7 +77,8 @@ function createResources([written, instances, defaults = new Hash()]: readonly V
   const scope = containerScope(site.scope);
   const form = written.startsWith('@@') ? 'exported' : written.startsWith('@') ? 'virtual' : 'regular';
   const type = written.replace(/^@@?/, '').toLowerCase();
-  const toParameter = ([name, value]: [Value, Value]): [Value, Parameter] => {
+  const toParameter = ([key, value]: [Value, Value]): [Value, Parameter] => {
+    const name = key instanceof RubySymbol ? key.name : key;
     if (typeof name !== 'string')
       throw new PuppetError(`create_resources(): an attribute's name must be a String, got ${typeLabel(name)}`);
     return [
