@@ -2,11 +2,12 @@ import type { Environment } from '../code/environment.ts';
 import type { CallSite, PuppetFunction } from '../evaluation/context.ts';
 import type { Source } from '../syntax/source.ts';
 import { CompileRuby } from './host/compile-ruby.ts';
-import { callLegacy, callModern } from './host/functions.ts';
+import { callLegacy, callModern, declaredReturnType } from './host/functions.ts';
 import { render } from './host/templates.ts';
 import { callTranslated, renderTranslated } from './translate/index.ts';
 import { usage } from './usage.ts';
 
+export { loadRubyDataType } from './data-types.ts';
 export { loadRubyType } from './resource-types.ts';
 export { usage as rubyUsage };
 
@@ -24,6 +25,10 @@ export function loadRubyFunction(
 ): PuppetFunction {
   return {
     name,
+    returnType: (args, site) =>
+      api === 'modern'
+        ? declaredReturnType(site.scope.context.service(CompileRuby), name, path, args, site)
+        : undefined,
     call(args, site, lambda) {
       const ruby = site.scope.context.service(CompileRuby);
       const result = mayTranslate(ruby) ? callTranslated(environment, name, path, api, args, site, lambda) : undefined;

@@ -1,20 +1,11 @@
 import { Signature, lambdaParameter, mismatchError } from '../builtins/dispatch.ts';
-import { referenceTo } from '../catalog/reference.ts';
 import { PuppetError, UnsupportedError } from '../errors.ts';
 import type { Lambda } from '../evaluation/context.ts';
 import { parseManifest } from '../syntax/parse.ts';
 import { Source } from '../syntax/source.ts';
-import { ClassType, ResourceType, declareType, describeMismatch, parseType, resolveDeclared } from '../types/index.ts';
+import { declareType, describeMismatch, parseType, resolveDeclared } from '../types/index.ts';
 import type { PType, TypeResolver } from '../types/type.ts';
-import { Binary } from '../values/binary.ts';
-import { Hash } from '../values/hash.ts';
-import { PuppetIterator } from '../values/iterator.ts';
-import { Regexp } from '../values/regexp.ts';
-import { SemVer } from '../values/semver.ts';
-import { SemVerRange } from '../values/semver-range.ts';
-import { Timespan } from '../values/timespan.ts';
-import { Timestamp } from '../values/timestamp.ts';
-import { isArray, type Value } from '../values/value.ts';
+import type { Value } from '../values/value.ts';
 
 /** One `dispatch` or `argument_mismatch` block of a Ruby function, with its types as written. */
 export interface DispatchDeclaration {
@@ -95,19 +86,4 @@ function withLocalTypes(assignments: readonly string[], outer: TypeResolver): Ty
   }
   types.forEach((type) => resolveDeclared(type));
   return resolver;
-}
-
-/** What a function of the legacy API gets: copies, with '' for an undefined argument and text for most rich values. */
-export function legacyArguments(args: readonly Value[]): Value[] {
-  return args.map((value) => (value === null ? '' : legacyValue(value)));
-}
-
-function legacyValue(value: Value): Value {
-  if (typeof value !== 'object' || value === null) return value;
-  if (isArray(value)) return value.map(legacyValue);
-  if (value instanceof Hash) return new Hash(Array.from(value, ([key, item]) => [legacyValue(key), legacyValue(item)]));
-  if (value instanceof PuppetIterator) throw new PuppetError('Use of an Iterator is not supported here');
-  if (value instanceof ResourceType || value instanceof ClassType) return referenceTo(value);
-  const asText = [Regexp, SemVer, SemVerRange, Binary, Timespan, Timestamp].some((kind) => value instanceof kind);
-  return asText ? value.toString() : value;
 }

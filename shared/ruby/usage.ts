@@ -4,6 +4,6 @@ export const usage = {
   compiles: 0,
   functionCalls: 0,
   renders: 0,
-  /** Files of resource types that it ran. */
+  /** Files of resource types and data types that it ran. */
   types: 0,
 };

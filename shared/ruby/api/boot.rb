@@ -20,7 +20,7 @@ $LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
 %w[
   host wire native sandbox
   puppet/errors puppet/runtime puppet/util puppet/values puppet/types puppet/environment puppet/catalog puppet/scope
-  puppet/functions puppet/legacy_functions puppet/templates puppet/resource_types puppet/gaps
+  puppet/functions puppet/legacy_functions puppet/templates puppet/resource_types puppet/data_types puppet/gaps
   requests core_changes code
 ].each { |file| require_relative file }
 

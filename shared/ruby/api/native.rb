@@ -84,7 +84,10 @@ end
 # Since version 2.8, which the Ruby of a current Puppet has, json writes empty arrays and objects on one line.
 JSON::State.prepend(Module.new do
   def generate(*)
-    super.then { |text| text.include?("\n") ? text.gsub(/\[\n\n\s*\]/, '[]').gsub(/\{\n\s*\}/, '{}') : text }
+    text = super
+    return text unless text.match?(/[\[{]\s+[\]}]/)
+
+    text.gsub(/"(?:[^"\\]|\\.)*+"|[\[{]\s+[\]}]/) { |part| part.start_with?('"') ? part : part[0] + part[-1] }
   end
 end)
 
@@ -94,4 +97,38 @@ class Array
   def sort(&compare) = Stringless::Sorting.sort(Array.new(self), &compare)
   def sort!(&compare) = replace(sort(&compare))
   def sort_by!(&key) = key ? replace(sort_by(&key)) : enum_for(:sort_by!)
+end
+
+# A C long has 32 bits here.
+module Stringless
+  def self.widen(format) = format.match?(/[!_jJ]/) ? format.gsub(/([lL])([<>]?)[!_]|([jJ])/) { "#{($1 || $3).tr('lLjJ', 'qQqQ')}#{$2}" } : format
+end
+
+class Array
+  alias __pack pack
+  def pack(format, **options) = __pack(Stringless.widen(format), **options)
+end
+
+class Integer
+  def size = [(abs.bit_length + 7) / 8, 8].max
+end
+
+class String
+  alias __unpack unpack
+  alias __unpack1 unpack1
+  alias __crypt crypt
+
+  def unpack(format, **options, &block) = __unpack(Stringless.widen(format), **options, &block)
+  def unpack1(format, **options) = __unpack1(Stringless.widen(format), **options)
+
+  # This C library takes a method that it does not know for a DES salt, and accepts salts that Linux's refuses.
+  def crypt(salt)
+    salt = salt.to_str
+    return '*0' if salt.size > 1 && salt.match?(/[^!-~]|[!*:;\\]|\A\$[56]\$rounds=(0|\d{1,3}\$)/)
+
+    method = salt[/\A\$[^$]*/]
+    Stringless::Host.refuse("'crypt' with the method '#{method}'") if method && !method.match?(/\A\$([156]|2[abxy])\z/)
+    Stringless::Host.refuse("'crypt' of more than 256 bytes") if bytesize > 256
+    __crypt(salt).sub(/\A\*\z/, '*0')
+  end
 end

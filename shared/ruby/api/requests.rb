@@ -32,6 +32,7 @@ module Stringless
       end
 
       def describe_type(name, path) = JSON.generate(Puppet::Type.record(name, path))
+      def describe_data_type(name, path) = JSON.generate(Puppet::DataTypes.describe(name, path))
 
       private
 

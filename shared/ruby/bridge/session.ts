@@ -128,8 +128,8 @@ export class Session implements Host {
   private explain(error: unknown): unknown {
     const overflow = String(error) === 'RangeError: Maximum call stack size exceeded';
     if (!overflow && !(error instanceof WebAssembly.RuntimeError)) return error;
-    const reason = overflow ? 'its calls nest too deeply' : `it ran out of memory or stack (${error.message})`;
-    return new UnsupportedError(`A module's Ruby was stopped: ${reason}`);
+    const reason = overflow ? '' : ` (about 50 blocks fit), or it ran out of memory (${String(error)})`;
+    return new UnsupportedError(`A module's Ruby was stopped: its calls nest too deeply${reason}`);
   }
 }
 

@@ -31,6 +31,17 @@ export class Copy extends RichValue {
   }
 }
 
+/** An answer that tells `undef` from nothing: Ruby gets an array with the value, or an empty one. */
+export class Found extends RichValue {
+  constructor(readonly value: Value | undefined) {
+    super();
+  }
+
+  toString(): string {
+    return 'an answer';
+  }
+}
+
 /** Something of ours that is no Puppet value, which Ruby holds as an instance of one of its classes. */
 export class Handle<T> extends RichValue {
   constructor(

@@ -24,10 +24,18 @@ export function findLibraryFile(environment: Environment, name: string): string 
   return undefined;
 }
 
-export function libraryFolders(environment: Environment): string[] {
-  return [environment.directory, ...Array.from(environment.modules.values(), ({ path }) => path)].map(
-    (path) => `${path}/lib`,
-  );
+class Libraries {
+  readonly folders: readonly string[];
+
+  constructor({ directory, modules, files }: Environment) {
+    const roots = [directory, ...Array.from(modules.values(), ({ path }) => path)];
+    this.folders = roots.map((root) => `${root}/lib`).filter((folder) => files.kind(folder) === 'directory');
+  }
+}
+
+/** The `lib` folders that exist. */
+export function libraryFolders(environment: Environment): readonly string[] {
+  return environment.service(Libraries).folders;
 }
 
 /** What Ruby may ask both in a compile and while it loads a resource type. */
@@ -49,6 +57,6 @@ export function answerAnywhere(
       if (data instanceof Bytes) environment.service(Bytecode).byKey.set(text(name), data.bytes);
       return null;
     default:
-      throw new UnsupportedError(`A resource type's Ruby cannot use '${operation}' while it is loaded`);
+      throw new UnsupportedError(`A type's Ruby cannot use '${operation}' while it is loaded`);
   }
 }

@@ -3,10 +3,14 @@ import type { Resource } from '../../catalog/resource.ts';
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, LogLevel, Outside, Scope } from '../../evaluation/context.ts';
 import { ContainerScope, containerScope } from '../../evaluation/scope.ts';
+import type { Container } from '../../loaders/container.ts';
+import { Definitions } from '../../loaders/definitions.ts';
+import { ResourceTypes } from '../../loaders/resource-types.ts';
 import { Hash } from '../../values/hash.ts';
 import type { Value } from '../../values/value.ts';
 import type { Session } from '../bridge/session.ts';
-import { Copy, Handle, list, text } from '../bridge/wire.ts';
+import { Copy, Found, Handle, list, text } from '../bridge/wire.ts';
+import { templateVariables } from '../template-variables.ts';
 import { changeString } from './changed-strings.ts';
 import { toLambda } from './lambdas.ts';
 
@@ -33,9 +37,24 @@ export function scopeOf(handle: Value | undefined): Scope {
 const identify = (resource: Resource | undefined): Value =>
   resource ? new Copy([resource.type, resource.title]) : null;
 
+const definitionsOf = ({ environment }: Context): Definitions => environment.service(Definitions);
+
+function describeDefinition(container: Container | undefined): Value {
+  if (!container) return null;
+  const { kind, name, moduleName = null, parent = null, location } = container;
+  return new Copy([
+    kind,
+    name,
+    moduleName,
+    parent,
+    location?.source.path ?? null,
+    location?.source.line(location.offset) ?? null,
+  ]);
+}
+
 function resourceOf({ catalog }: Context, reference: Value | undefined): Resource {
-  const [type, title] = list(reference).map(String);
-  const resource = catalog.find(type ?? '', title ?? '');
+  const [type = '', title = ''] = list(reference).map(String);
+  const resource = catalog.find(type, type === 'Class' && title === 'main' ? '' : title);
   if (!resource) throw new PuppetError(`Resource not found: ${type}[${title}]`);
   return resource;
 }
@@ -43,14 +62,10 @@ function resourceOf({ catalog }: Context, reference: Value | undefined): Resourc
 /** What Ruby asks about scopes, functions, the catalog and the environment. */
 export const COMPILE_CALLS: HostCalls = {
   top_scope: (_, { context }) => scopeHandle(context.topScope),
-  /** An array with the value, or an empty one. */
-  variable([scope, name]) {
-    const value = scopeOf(scope).lookup(text(name));
-    return value === undefined ? [] : [value];
-  },
+  variable: ([scope, name]) => new Found(scopeOf(scope).lookup(text(name))),
   describe_unknown_variable: ([scope, name]) =>
     `Undefined variable '${text(name)}'.${containerScope(scopeOf(scope)).explainUnknown(text(name), true)}`,
-  variables: ([scope]) => scopeOf(scope).toHash(),
+  variables: ([scope]) => templateVariables(scopeOf(scope)),
   assign: ([scope, name, value = null], { site }) => (scopeOf(scope).assign(text(name), value, site.location), null),
   string_changed: ([before, after], { site }) => (
     changeString(containerScope(site.scope), text(before), text(after)),
@@ -71,15 +86,23 @@ export const COMPILE_CALLS: HostCalls = {
       name,
       value,
     ]),
-  scope_module: ([scope]) => scopeOf(scope).moduleName ?? null,
+
+  scope_source: ([scope]) => describeDefinition(containerScope(scopeOf(scope)).container),
+  find_class: ([name], { context }) => describeDefinition(definitionsOf(context).findClass(text(name))),
+  find_defined_type: ([name], { context }) => describeDefinition(definitionsOf(context).findDefinedType(text(name))),
+  has_resource_type: ([name], { context }) => context.environment.service(ResourceTypes).find(text(name)) !== undefined,
+  class_scope([name], { context }) {
+    const scope = containerScope(context.topScope).context.classScopes.get(text(name));
+    return scope ? scopeHandle(scope) : null;
+  },
 
   has_function: ([name], { context }) => context.findFunction(text(name)) !== undefined,
-  call_function([scope, name, args, block], { context, site, session }) {
+  call_function([scope, name, block, ...args], { context, site, session }) {
     const found = context.findFunction(text(name).replace(/^::/, '').toLowerCase());
     if (!found) throw new PuppetError(`Unknown function: '${text(name)}'`);
-    return found.call(list(args), { scope: scopeOf(scope), location: site.location }, toLambda(session, block));
+    return found.call(args, { scope: scopeOf(scope), location: site.location }, toLambda(session, block));
   },
-  call_lambda: ([lambda, args], { session }) => toLambda(session, lambda)?.call(list(args)) ?? null,
+  call_lambda: ([lambda, ...args], { session }) => toLambda(session, lambda)?.call(args) ?? null,
   call_stack: (_, { sites }) =>
     new Copy(
       sites.toReversed().map(({ location: { source, offset } }) => [source.path ?? 'unknown', source.line(offset)]),

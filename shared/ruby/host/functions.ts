@@ -1,10 +1,11 @@
+import { legacyArguments } from '../../builtins/legacy.ts';
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, Lambda } from '../../evaluation/context.ts';
 import { DataTypes } from '../../loaders/data-types.ts';
 import type { PType } from '../../types/type.ts';
 import type { Value } from '../../values/value.ts';
 import { Copy, list, text } from '../bridge/wire.ts';
-import { Dispatcher, legacyArguments, type FunctionDeclaration } from '../signatures.ts';
+import { Dispatcher, type FunctionDeclaration } from '../signatures.ts';
 import { scopeHandle, type HostCalls } from './compile-calls.ts';
 import type { CompileRuby } from './compile-ruby.ts';
 import { toBlock, toLambda } from './lambdas.ts';

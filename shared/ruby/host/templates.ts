@@ -2,12 +2,13 @@ import type { CallSite } from '../../evaluation/context.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Value } from '../../values/value.ts';
 import { text } from '../bridge/wire.ts';
-import { instanceVariableName, templateVariable } from '../template-variables.ts';
+import { instanceVariableName, templateVariable, templateVariables } from '../template-variables.ts';
 import { scopeHandle } from './compile-calls.ts';
 import type { CompileRuby } from './compile-ruby.ts';
 
 /** Ruby by which code elsewhere can reach a template's variables. */
-const REFLECTION = /\b(instance_variable\w*|binding|eval|instance_eval|instance_exec|extend|include [A-Z]\w*|def)\b/;
+const REFLECTION =
+  /\b(instance_variable\w*|binding|eval|instance_eval|instance_exec|require_relative|puppet_x|extend|include [A-Z]\w*|def)\b/;
 
 /** The variables that each template names; absent if it may use any. */
 const variablesNamed = new WeakMap<Source, readonly string[] | undefined>();
@@ -19,7 +20,7 @@ class TemplateState {
 
 function namesIn(source: Source): readonly string[] | undefined {
   if (!variablesNamed.has(source)) {
-    const code = source.text.match(/<%[^]*?(?:%>|$)/g)?.join('\n') ?? '';
+    const code = source.text.match(/<%[^]*?(?:(?<!%)%>|$)/g)?.join('\n') ?? '';
     const names = new Set(Array.from(code.matchAll(/@([A-Za-z_]\w*)/g), ([, name = '']) => name));
     variablesNamed.set(source, REFLECTION.test(code) ? undefined : [...names]);
   }
@@ -31,7 +32,7 @@ export function render(ruby: CompileRuby, source: Source, site: CallSite): strin
   const state = ruby.context.service(TemplateState);
   const names = state.needsEveryVariable ? undefined : namesIn(source);
   const variables: Value[] = [];
-  for (const name of names ?? Array.from(scope.toHash().keys(), (key) => instanceVariableName(String(key)))) {
+  for (const name of names ?? Array.from(templateVariables(scope).keys(), (key) => instanceVariableName(String(key)))) {
     const value = templateVariable(scope, name);
     if (value !== undefined) variables.push(name, value);
   }

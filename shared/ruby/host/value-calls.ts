@@ -1,6 +1,7 @@
 import { toRichData } from '../../catalog/rich-data.ts';
 import { parseHocon } from '../../data/hocon.ts';
 import { DeepMerge } from '../../lookup/deep-merge.ts';
+import { LookupContext } from '../../lookup/lookup-context.ts';
 import { Source } from '../../syntax/source.ts';
 import { PuppetError } from '../../errors.ts';
 import {
@@ -26,7 +27,7 @@ import { SemVerRange } from '../../values/semver-range.ts';
 import { timeArithmetic } from '../../values/time-arithmetic.ts';
 import { TimeData } from '../../values/time-data.ts';
 import { RichValue, integer, type Value } from '../../values/value.ts';
-import { Bytes, Copy, list, text } from '../bridge/wire.ts';
+import { Bytes, Copy, Found, list, text } from '../bridge/wire.ts';
 import type { HostCalls } from './compile-calls.ts';
 import { toLambda } from './lambdas.ts';
 
@@ -47,6 +48,7 @@ function parts(value: Value | undefined): Value {
     return [value.major, value.minor, value.patch, value.prerelease?.join('.') ?? null, value.build ?? null];
   }
   if (value instanceof SemVerRange) return [value.begin ?? null, value.end ?? null, value.excludeEnd];
+  if (value instanceof LookupContext) return value.cacheId;
   if (value instanceof ResourceType) return [value.typeName ?? null, value.title ?? null];
   if (value instanceof ClassType) return value.className ?? null;
   return value instanceof AliasType ? value.target : null;
@@ -61,10 +63,9 @@ export const VALUE_CALLS: HostCalls = {
   items: ([iterator]) => (iterator instanceof PuppetIterator ? [...iterator] : []),
   in_range: ([range, version]) => range instanceof SemVerRange && version instanceof SemVer && range.includes(version),
   arithmetic: ([operator, left = null, right = null]) => timeArithmetic(text(operator), left, right) ?? null,
-  /** An array with the result, or an empty one if there is no such member. */
-  member([receiver = null, name, args, block], { site, session }) {
-    if (!hasMember(receiver, text(name))) return [];
-    return [receiver.invoke(text(name), list(args), site, toLambda(session, block))];
+  member([receiver = null, name, block, ...args], { site, session }) {
+    if (!hasMember(receiver, text(name))) return new Found(undefined);
+    return new Found(receiver.invoke(text(name), args, site, toLambda(session, block)));
   },
   has_member: ([receiver, name]) => hasMember(receiver, text(name)),
   create: ([type, args], { site }) => newInstance(typeOf(type), list(args), site),

@@ -32,9 +32,25 @@ module Puppet
     def ==(other) = Resource === other && type == other.type && title == other.title
     def [](_name) = nil
 
-    # A class, a defined type or a type written in Ruby.
-    Definition = Struct.new(:type, :name, :module_name) do
-      def to_s = name
+    # A class, a defined type or a node.
+    class Type
+      KINDS = { 'class' => :hostclass, 'define' => :definition, 'node' => :node }.freeze
+
+      attr_reader :type, :name, :module_name, :parent, :file, :line
+      alias to_s name
+
+      def self.new(*) = Stringless::Host.refuse("defining a class with 'Puppet::Resource::Type.new'")
+      def self.from(description) = description && allocate.tap { |type| type.send(:initialize, *description) }
+
+      def initialize(kind, *details)
+        @type = KINDS[kind]
+        @name, @module_name, @parent, @file, @line = details
+      end
+    end
+
+    class TypeCollection
+      def find_hostclass(name) = Type.from(Stringless::Host.ask(:find_class, name.delete_prefix('::').downcase))
+      def find_definition(name) = Type.from(Stringless::Host.ask(:find_defined_type, name.delete_prefix('::').downcase))
     end
 
     class Catalog
@@ -120,7 +136,9 @@ module Puppet
     module Evaluator
       module Runtime3ResourceSupport
         def self.find_resource_type_or_class(scope, name)
-          Puppet::Resource::Definition.new(:definition, name) if scope.call_function('defined', [name])
+          found = scope.find_definition(name)
+          found ||= Puppet::Resource::Type.from([nil, name]) if Stringless::Host.ask(:has_resource_type, name)
+          found || scope.find_hostclass(name)
         end
       end
     end

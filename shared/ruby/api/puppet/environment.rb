@@ -44,6 +44,7 @@ module Puppet
       def to_s = name.to_s
       def to_sym = name
       def [](setting) = Puppet[setting]
+      def known_resource_types = Resource::TypeCollection.new
       def module(name) = Module.find(name)
       def modules = Stringless::Host.ask(:module_names).map { |name| Module.find(name) }
     end

@@ -6,7 +6,7 @@ module Puppet
         attr_accessor :handle, :parameters
 
         def self.wrap(handle, parameters)
-          block = new { |*arguments| Stringless::Host.call(:call_lambda, handle, arguments) }
+          block = new { |*arguments| Stringless::Host.call(:call_lambda, handle, *arguments) }
           block.handle = handle
           block.parameters = parameters.map { |parameter| parameter.map(&:to_sym) }
           block
@@ -16,7 +16,7 @@ module Puppet
         def self.unwrap(block)
           return block&.handle if block.nil? || PuppetProc === block
 
-          [Stringless::Wire.id_of(block), block.parameters(lambda: true).map(&:first) - [:block]]
+          [Stringless::Wire.id_of(block), block.parameters(lambda: true).map(&:first) - [:block]].freeze
         end
 
         def parameter_count = parameters.size
@@ -96,7 +96,7 @@ module Puppet
       Dispatcher = Struct.new(:dispatchers) do
         def dispatch(function, scope, arguments, &block)
           name = function.class.name
-          index = Stringless::Host.call(:choose_dispatch, name, arguments, Evaluator::PuppetProc.unwrap(block))
+          index = Stringless::Host.ask(:choose_dispatch, name, arguments, Evaluator::PuppetProc.unwrap(block))
           result = dispatchers[index].invoke(function, scope, arguments, &block)
           Stringless::Host.ask(:check_result, name, index, result)
           result

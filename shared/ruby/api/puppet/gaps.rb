@@ -3,14 +3,14 @@ module Stringless
   module Gaps
     # The rest of what Puppet has at its top level. Any other name is a mistake there too.
     PUPPET_CONSTANTS = %i[
-      AlreadyImportedError Application CompilableResourceType Concurrent Confine Context DataTypes Environments
+      AlreadyImportedError Application CompilableResourceType Concurrent Confine Context Environments
       ErrorWithData Etc FileBucket FileServing Forge Graph HTTP ImportError Indirector LexError LockError Log MetaType
       Network Pal Plugins Relationship Reports Runtime SSL Transaction
     ].freeze
     PUPPET_METHODS = %i[[]= override push_context pop_context runtime run_mode initialize_settings minor_version].freeze
     SCOPE_METHODS = %i[
-      bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
-      ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
+      bound? class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
+      ephemeral_level get_local_variable has_local_variable? inherited_scope is_default?
       lookuptype new_ephemeral new_match_scope pop_ephemerals push_ephemerals
       transform_and_assert_classnames with_global_scope with_guarded_scope with_local_scope without_ephemeral_scopes
     ].freeze
@@ -56,7 +56,8 @@ module Stringless
     [
       HostIterator, OrderedValue, SemanticPuppet::VersionRange, Puppet::Pops::Types::PAnyType, Puppet::Pops::Types::Iterable,
       Puppet::Settings, Puppet::Module, Puppet::Node, Puppet::Node::Environment, Puppet::Resource, Puppet::Resource::Catalog,
-      Puppet::Resource::Definition, Puppet::Parser::Compiler, Puppet::Pops::Loader::Loader, Puppet::Pops::Evaluator::PuppetProc
+      Puppet::Resource::Type, Puppet::Resource::TypeCollection,
+      Puppet::Parser::Compiler, Puppet::Pops::Loader::Loader, Puppet::Pops::Evaluator::PuppetProc
     ].each { |owner| owner.include(Instance) }
     Stringless.forbid(Puppet::Parser::Scope, "'Scope#%s'", SCOPE_METHODS)
   end

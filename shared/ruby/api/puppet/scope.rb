@@ -5,6 +5,11 @@ module Puppet
       include Util::Logging
 
       ALWAYS_DEFINED = %w[module_name caller_module_name].freeze
+      # These see only their arguments, so what else is shared need not be brought up to date for them.
+      PURE_FUNCTIONS = Set.new(%w[
+        abs capitalize chomp digest downcase empty fqdn_rand join keys length lstrip match md5 regsubst rstrip scanf sha1
+        sha256 shellquote size split sprintf strftime strip upcase versioncmp
+      ]).freeze
 
       def self.top = @top ||= Stringless::Host.ask(:top_scope)
 
@@ -27,7 +32,8 @@ module Puppet
       alias []= setvar
 
       def call_function(name, arguments, &block)
-        Stringless::Host.call(:call_function, self, name.to_s, [*arguments], Pops::Evaluator::PuppetProc.unwrap(block))
+        way = !block && PURE_FUNCTIONS.include?(name.to_s) ? :ask : :call
+        Stringless::Host.public_send(way, :call_function, self, name.to_s, Pops::Evaluator::PuppetProc.unwrap(block), *arguments)
       end
 
       def compiler = Compiler.current
@@ -50,11 +56,10 @@ module Puppet
         Stringless::Host.ask(:resource_defaults, self, type.to_s).to_h { |name, value| [name.to_sym, Resource::Param.new(name.to_sym, value)] }
       end
 
-      def source
-        kind, name = { 'Class' => [:hostclass, resource.title], 'Node' => [:node, resource.title] }[resource.type]
-        name = is_topscope? ? '' : (name || resource.type).downcase
-        Puppet::Resource::Definition.new(kind || :definition, name, Stringless::Host.ask(:scope_module, self))
-      end
+      def source = Puppet::Resource::Type.from(Stringless::Host.ask(:scope_source, self))
+      def find_hostclass(name) = environment.known_resource_types.find_hostclass(name)
+      def find_definition(name) = environment.known_resource_types.find_definition(name)
+      def class_scope(klass) = Stringless::Host.ask(:class_scope, klass.respond_to?(:name) ? klass.name : klass)
 
       def variable_not_found(name, reason = nil)
         return if ALWAYS_DEFINED.include?(name) || name.match?(/\A\d+\z/)

@@ -6,6 +6,8 @@ module Puppet
       include Util::Logging
 
       METHODS = {}
+      # Puppet's own local variables are in a template's binding, so a block that assigns to one sets it for the rest.
+      LOCALS = 'result = string = template = template_source = nil'.freeze
 
       def initialize(scope)
         @__scope__ = scope
@@ -45,7 +47,7 @@ module Puppet
         body = Stringless::Code.cached(key) do
           code = Util.create_erb(text || Stringless::Code.read(path)).src.sub(/\A#coding:.*\n/, '').force_encoding(Encoding::UTF_8)
           path ||= '(erb)'
-          RubyVM::InstructionSequence.compile("class Puppet::Parser::TemplateWrapper; proc do\n#{code}\nend; end", path, path, 0)
+          RubyVM::InstructionSequence.compile("class Puppet::Parser::TemplateWrapper; proc do #{LOCALS}\n#{code}\nend; end", path, path, 0)
         end
         define_method(:"__template_#{METHODS.size}", &body.eval)
       end

@@ -10,7 +10,7 @@ module Puppet
         def instance?(value, _guard = nil) = Stringless::Host.ask(:instance, self, value)
         def assignable?(other, _guard = nil) = Stringless::Host.ask(:assignable, self, other)
         def generalize = Stringless::Host.ask(:generalize, self)
-        def create(*arguments) = Stringless::Host.call(:create, self, arguments)
+        def create(*arguments) = Stringless::Host.ask(:create, self, arguments)
         def resolve(_loader) = self
 
         def self.const_missing(name) = name == :DEFAULT ? TypeParser.singleton.parse(allocate.simple_name) : super
@@ -50,7 +50,7 @@ module Puppet
       module TypeParser
         extend Service
 
-        def self.parse(text, _context = nil) = Stringless::Host.call(:parse_type, text)
+        def self.parse(text, _context = nil) = Stringless::Host.ask(:parse_type, text)
       end
 
       module TypeCalculator

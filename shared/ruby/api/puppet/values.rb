@@ -8,7 +8,7 @@ module Stringless
     alias eql? ==
     def encode_with(_coder) = Host.refuse("writing '#{self.class}' as YAML")
 
-    def self.create(type, *arguments) = Host.call(:create, Host.ask(:parse_type, type), arguments)
+    def self.create(type, *arguments) = Host.ask(:create, Host.ask(:parse_type, type), arguments)
 
     protected
 
@@ -25,7 +25,7 @@ module Stringless
     def respond_to_missing?(name, _private) = !name.start_with?('to_', 'marshal_') && Host.ask(:has_member, self, name.to_s)
 
     def method_missing(name, *arguments, &block)
-      found = Host.call(:member, self, name.to_s, arguments, Puppet::Pops::Evaluator::PuppetProc.unwrap(block))
+      found = Host.call(:member, self, name.to_s, Puppet::Pops::Evaluator::PuppetProc.unwrap(block), *arguments)
       found.empty? ? super : found.first
     end
   end
@@ -132,9 +132,34 @@ module Puppet
         end
       end
 
+      # A backend runs for every key, so what it caches stays on this side, where reading it costs nothing.
       class Context < Stringless::HostObject
+        FILES = {}
+        CACHES = Hash.new { |caches, id| caches[id] = {} }
+
         def not_found = throw(:no_such_key)
         def explain = nil
+        def cache_has_key(key) = own_cache.key?(key) || method_missing(:cache_has_key, key)
+        def cached_value(key) = own_cache.fetch(key) { method_missing(:cached_value, key) }
+
+        def cache(key, value)
+          method_missing(:cache, key, value)
+          own_cache[key] = value
+        end
+
+        def cache_all(hash)
+          method_missing(:cache_all, hash)
+          own_cache.merge!(hash)
+          nil
+        end
+
+        def cached_file_data(path)
+          FILES.fetch(path) { FILES[path] = block_given? ? yield(File.read(path)) : File.read(path) }
+        end
+
+        private
+
+        def own_cache = @own_cache ||= CACHES[parts]
       end
     end
 

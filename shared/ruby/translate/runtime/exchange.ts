@@ -4,7 +4,7 @@ import { ClassType, ResourceType } from '../../../types/index.ts';
 import { Hash } from '../../../values/hash.ts';
 import { Sensitive } from '../../../values/sensitive.ts';
 import { MAX_INTEGER, MIN_INTEGER, RichValue, isArray, type Value } from '../../../values/value.ts';
-import { legacyArguments } from '../../signatures.ts';
+import { legacyArguments } from '../../../builtins/legacy.ts';
 import { RubySymbol } from '../../symbol.ts';
 import { DefaultingHash } from '../core/hash.ts';
 import { bail } from './bail.ts';

@@ -282,3 +282,35 @@ Puppet::Functions.create_function(:backend) do
     context.interpolate("#{key} %{environment} #{context.cached_value('count')}")
   end
 end
+
+#=== a function includes a role from the node's scope
+class role::web { notice($::_role, $::_roles) }
+node default { role('web') }
+#--- lib/puppet/functions/role.rb
+Puppet::Functions.create_function(:role, Puppet::Functions::InternalFunction) do
+  dispatch :role do
+    scope_param
+    param 'String', :name
+  end
+  def role(scope, name)
+    closure_scope['_role'] = name
+    scope.compiler.topscope.setvar('_roles', { name => scope.is_nodescope? })
+    found = scope.find_hostclass("role::#{name}")
+    scope.send(Puppet::Parser::Functions.function(:include), [found.name])
+    scope.function_notice([scope.find_hostclass('none').inspect, found.type, found.line, scope.class_scope(found), scope.source.name])
+  end
+end
+
+#=== the type of a Deferred call is that of its dispatch
+class kit (Integer $n) {}
+class { 'kit': n => Deferred('echo', [1]) }
+#--- lib/puppet/functions/echo.rb
+Puppet::Functions.create_function(:echo) do
+  %w[String Integer].each do |type|
+    dispatch :echo do
+      param type, :value
+      return_type type
+    end
+  end
+  def echo(value) = value
+end

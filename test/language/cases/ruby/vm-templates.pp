@@ -80,6 +80,7 @@ notice(inline_template('<%= @twice.to_yaml %> <%= @twice.to_json %>'))
   'IPAddr.new("10.1.2.3/20").to_range.last', 'IPAddr.new("2001:db8::1").reverse', 'Resolv::IPv4::Regex.match?("1.2.3.4")',
   'Digest::SHA256.hexdigest("a")', 'OpenSSL::HMAC.hexdigest("SHA1", "k", "d")', 'Base64.strict_encode64("é")',
   'OpenSSL::PKCS5.pbkdf2_hmac("p", "s", 10, 8, "SHA256").unpack1("H*")', '"pw".crypt("$6$salt")', '"pw".crypt("ab")',
+  '"pw".crypt("$6$a b")', '[-2].pack("l!").unpack("C*")', '[1.size, (2**70).size]', 'JSON.pretty_generate([[], "[ ]"], array_nl: "")',
   'Time.at(2**33).utc.iso8601', 'Date.parse("2020-02-28") + 2', 'Time.parse("2020-01-01 10:00 +0200").utc', 'Time.at(0).zone',
   'Random.new(2**70).rand(2**40)', '[1, 2, 3, 4].shuffle(random: Random.new(1))', 'Zlib.crc32("a")', 'CGI.escape("a b&")',
   'URI.parse("http://a:1/b").port', 'Gem::Requirement.new("~> 1.2").satisfied_by?(Gem::Version.new("1.9"))',
@@ -93,3 +94,22 @@ notice(inline_template('<%= @twice.to_yaml %> <%= @twice.to_json %>'))
   'a = {"a" => {"b" => [1]}}; DeepMerge.deep_merge!({"a" => {"b" => [2], "c" => 3}}, a); a', '"a".ljust(2**4).size',
   'c = OpenSSL::Cipher.new("aes-128-cbc").encrypt; c.key = "k" * 16; c.iv = "i" * 16; (c.update("a") + c.final).unpack1("H*")',
 ].each |$code| { notice(inline_template("<%= begin; ${code}; end %>")) }
+
+#=== a template in a parameter's default
+$z = 'top'
+class kit ($given, $x = 1, $y = inline_template('<%= [@given, @x, @z, @title, scope["x"]] %>'), $z = 2) { notice($y) }
+class { 'kit': given => 0 }
+function f($x = 1, $y = inline_template('<%= [@x, @z, scope["x"]] %>'), $z = 2) { notice($y) }
+f()
+
+#=== variables of a base class, a node and a lambda
+$a = 'top'
+$b = 'top'
+class base { $c = 'base' $b = undef }
+class kit inherits base {
+  [1].each |$d| { if 'x' =~ /(x)/ { notice(inline_template('<%= [@a, @b, @c, @d, scope["1"], "%%>", @e] %>')) } }
+}
+node default { $a = 'node' $e = 'node' include kit }
+
+#=== Puppet's own locals are in the binding
+notice(inline_template('<% [1].each { result = 2 } %><%= result %>'))

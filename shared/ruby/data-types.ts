@@ -1,0 +1,39 @@
+import type { Environment } from '../code/environment.ts';
+import { Memo } from '../code/memo.ts';
+import { UnsupportedError } from '../errors.ts';
+import { parseExpression } from '../syntax/parse.ts';
+import { Source } from '../syntax/source.ts';
+import { interpretLiteral } from '../types/interpret.ts';
+import { ObjectType } from '../types/object-type.ts';
+import type { PType, TypeResolver } from '../types/type.ts';
+import { runDeclaration } from './host/declarations.ts';
+
+interface Declaration {
+  readonly name: string;
+  /** The entries of `Object[{…}]`. */
+  readonly interface: string;
+  readonly implemented: boolean;
+}
+
+const declarations = new Memo<Declaration>(500);
+
+/** The type that a file under `lib/puppet/datatypes` declares, unresolved, as from `declareType`. */
+export function loadRubyDataType(environment: Environment, name: string, path: string, resolver: TypeResolver): PType {
+  const declaration = environment.files.memoize(
+    declarations,
+    path,
+    () => runDeclaration(environment, 'describe_data_type', name, path) as Declaration,
+  );
+  const define = () =>
+    interpretLiteral(parseExpression(new Source(undefined, `{ ${declaration.interface}\n}`)), resolver);
+  const type = new ObjectType(declaration.name, define);
+  if (!declaration.implemented) return type;
+  // The type can be named and matched against, but its instances would not be Ruby's.
+  return Object.defineProperty(type, 'constructors', {
+    get() {
+      throw new UnsupportedError(
+        `Instances of '${declaration.name}' are not supported: ${path} implements them in Ruby`,
+      );
+    },
+  });
+}

@@ -1,0 +1,40 @@
+import { randomBytes } from 'node:crypto';
+import { CORE_TYPES } from '../../catalog/core-types.ts';
+import type { Environment } from '../../code/environment.ts';
+import type { Value } from '../../values/value.ts';
+import { Session } from '../bridge/session.ts';
+import { text } from '../bridge/wire.ts';
+import { usage } from '../usage.ts';
+import { answerAnywhere } from './code.ts';
+
+/** Runs a file that declares a type on a machine of its own, so that the result owes nothing to a compile that is under way. */
+export function runDeclaration(environment: Environment, request: string, name: string, path: string): unknown {
+  usage.types++;
+  const session = new Session({
+    files: environment.files,
+    outside: { now: () => BigInt(Date.now()) * 1_000_000n, randomBytes },
+    isFrozen: () => false,
+    answer: (operation, args) => answer(environment, operation, args),
+  });
+  try {
+    return JSON.parse(text(session.request(request, [name, path]))) ?? undefined;
+  } finally {
+    session.close();
+  }
+}
+
+function answer(environment: Environment, operation: string, args: readonly Value[]): Value {
+  switch (operation) {
+    case 'core_type':
+      return JSON.stringify(CORE_TYPES.get(text(args[0])) ?? null);
+    // Bytecode would keep the memo from learning which files were read.
+    case 'bytecode':
+    case 'keep_bytecode':
+    case 'log':
+    case 'warn_once':
+    case 'core_changed':
+      return null;
+    default:
+      return answerAnywhere(environment, operation, args);
+  }
+}
