@@ -1,84 +1,40 @@
-import { verify, X509Certificate } from 'node:crypto';
-import { AsnConvert } from '@peculiar/asn1-schema';
-import { CertificateList, CRLNumber, id_ce_cRLNumber, id_ce_deltaCRLIndicator } from '@peculiar/asn1-x509';
+import { X509Certificate } from 'node:crypto';
 import { InputError } from '../input.ts';
 import type { Table } from '../storage/table.ts';
+import { readCrl, type Crl } from './crl.ts';
 import { readCertificate, serialText } from './identity.ts';
 import { pemBlocks, pemOf } from './pem.ts';
-import { AUTHORITY, type Revoked } from './records.ts';
+import { AUTHORITY } from './records.ts';
 import { modificationTime, publish, readPublished } from './revocation-list.ts';
-
-/** By signature algorithm: RSA with PKCS #1, then ECDSA. */
-const DIGESTS = new Map([
-  ['1.2.840.113549.1.1.5', 'sha1'],
-  ['1.2.840.113549.1.1.11', 'sha256'],
-  ['1.2.840.113549.1.1.12', 'sha384'],
-  ['1.2.840.113549.1.1.13', 'sha512'],
-  ['1.2.840.10045.4.3.2', 'sha256'],
-  ['1.2.840.10045.4.3.3', 'sha384'],
-  ['1.2.840.10045.4.3.4', 'sha512'],
-]);
-
-interface Crl {
-  readonly der: Buffer;
-  readonly fields: CertificateList;
-}
 
 function readBlocks<T>(label: string, text: string, read: (der: Buffer) => T): T[] {
   const blocks = pemBlocks(label, text);
   if (blocks.length === 0) throw new InputError(`The file has no "BEGIN ${label}" block`);
   try {
     return blocks.map(read);
-  } catch {
-    throw new InputError(`A "BEGIN ${label}" block is damaged`);
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`A "BEGIN ${label}" block is damaged`);
   }
 }
 
-/** The parser's own limit would stop at a few thousand revocations. */
-const readCrls = (text: string): Crl[] =>
-  readBlocks('X509 CRL', text, (der) => ({
-    der,
-    fields: AsnConvert.parse(der, CertificateList, { berOptions: { maxNodes: der.length } }),
-  }));
+const readCrls = (text: string): Crl[] => readBlocks('X509 CRL', text, readCrl);
 
-function isSignedBy({ fields }: Crl, ca: X509Certificate): boolean {
-  const { algorithm } = fields.signatureAlgorithm;
-  const digest = DIGESTS.get(algorithm);
-  if (!digest) throw new InputError(`A CRL is signed with the algorithm ${algorithm}, which is not supported`);
-  const signed = new Uint8Array(fields.tbsCertListRaw ?? new ArrayBuffer(0));
-  return verify(digest, signed, ca.publicKey, new Uint8Array(fields.signature));
-}
-
-const extensionOf = ({ fields }: Crl, oid: string) => fields.tbsCertList.crlExtensions?.find((e) => e.extnID === oid);
-
-/** Below zero if `a` is the older. Puppet's CA does not always move `thisUpdate`, so the number counts first. */
+/** Below zero if `a` is the older. The number counts first, since two lists can have one date. */
 function compareAge(a: Crl, b: Crl): number {
-  const [first, second] = [a, b].map((crl) => {
-    const number = extensionOf(crl, id_ce_cRLNumber);
-    return number && Number(AsnConvert.parse(number.extnValue, CRLNumber).value);
-  });
-  if (first !== undefined && second !== undefined && first !== second) return first - second;
-  return a.fields.tbsCertList.thisUpdate.getTime().getTime() - b.fields.tbsCertList.thisUpdate.getTime().getTime();
+  const byNumber = a.number === undefined || b.number === undefined ? 0 : Number(a.number - b.number);
+  return byNumber || a.thisUpdate.getTime() - b.thisUpdate.getTime();
 }
 
 function crlOf(ca: X509Certificate, crls: readonly Crl[]): Crl | undefined {
   return crls
-    .filter((crl) => !extensionOf(crl, id_ce_deltaCRLIndicator) && isSignedBy(crl, ca))
+    .filter((crl) => crl.isSignedBy(ca))
     .sort(compareAge)
     .at(-1);
-}
-
-function revokedIn({ fields }: Crl): Revoked[] {
-  return (fields.tbsCertList.revokedCertificates ?? []).map(({ userCertificate, revocationDate }) => ({
-    serial: serialText(userCertificate),
-    revoked_at: revocationDate.getTime().toISOString(),
-  }));
 }
 
 interface Link {
   readonly ca: X509Certificate;
   readonly crl: Crl;
-  readonly revoked: Revoked[];
 }
 
 function readChain(certificates: string, crlText: string): Link[] {
@@ -87,7 +43,7 @@ function readChain(certificates: string, crlText: string): Link[] {
     if (!ca.ca) throw new InputError(`'${ca.subject}' is not the certificate of a CA`);
     const crl = crlOf(ca, crls);
     if (!crl) throw new InputError(`No CRL is signed by '${ca.subject}'; each CA of the chain needs one`);
-    return { ca, crl, revoked: revokedIn(crl) };
+    return { ca, crl };
   });
 }
 
@@ -99,7 +55,7 @@ function isInForce(link: Link, chain: readonly Link[]): boolean {
   if (parent === link) return true;
   const serial = serialText(readCertificate(ca.toString()).serialNumber);
   const above = chain.filter((other) => other !== link);
-  return !parent.revoked.some((revoked) => revoked.serial === serial) && isInForce(parent, above);
+  return !parent.crl.revoked.some((revoked) => revoked.serial === serial) && isInForce(parent, above);
 }
 
 export interface ImportedCa {
@@ -132,17 +88,17 @@ export async function importAuthority(table: Table, certificates: string, crls: 
   const list = {
     crl: chain.map(({ crl }) => pemOf('X509 CRL', crl.der)).join(''),
     number: 0,
-    issuers: chain.filter(({ inForce }) => inForce).map(({ name, revoked }) => ({ name, revoked })),
+    issuers: chain.filter(({ inForce }) => inForce).map(({ name, crl }) => ({ name, revoked: crl.revoked })),
   };
   if (
     !(await publish(table, { certificate, updated_at, external: true, server_names: [] }, list, earlier?.authority))
   ) {
     throw new InputError('The CA was changed meanwhile; import it again');
   }
-  return chain.map(({ name, inForce, revoked, crl }) => ({
+  return chain.map(({ name, inForce, crl }) => ({
     name,
     inForce,
-    revocations: revoked.length,
-    nextUpdate: crl.fields.tbsCertList.nextUpdate?.getTime(),
+    revocations: crl.revoked.length,
+    nextUpdate: crl.nextUpdate,
   }));
 }
