@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { DEFAULT_RETENTION_DAYS } from '../shared/nodes/retention.ts';
+import { addCaCommands } from './commands/ca-program.ts';
 import type { CompileOptions } from './commands/compile.ts';
 import { startCompiler } from './compiler.ts';
 import * as options from './options.ts';
@@ -37,6 +39,15 @@ program
     else await (await import('./commands/compile.ts')).compileNode(compiler, given);
   });
 
+program
+  .command('validate')
+  .description('say what is broken, unsupported or slow in an environment')
+  .argument('<dir>', 'the environment', (path) => resolve(path))
+  .addOption(options.basemodulepath())
+  .addOption(options.hieraConfig())
+  .addOption(options.format())
+  .action(async (directory, given) => (await import('./commands/validate.ts')).validate(directory, given));
+
 options
   .withStorage(program.command('deploy'))
   .description('upload an environment as a code version, and serve it')
@@ -44,7 +55,7 @@ options
   .option('--environment <name>', "the name to deploy it under (default: the folder's)")
   .addOption(options.basemodulepath())
   .addOption(options.hieraConfig())
-  .option('--no-validate', 'deploy even if a manifest or template has a syntax error')
+  .option('--no-validate', 'skip the check, which refuses code that no node could compile')
   .option('--repair', 'upload every object again, in place of any that is damaged')
   .action(async (given) => (await import('./commands/deploy.ts')).deployEnvironment(given));
 
@@ -58,6 +69,8 @@ program
   .option('--port <number>', 'the HTTPS port on 127.0.0.1; 0 takes a free one', options.wholeNumber(0, 65_535), 8140)
   .option('--ca-port <number>', 'give the CA a port of its own, as on AWS', options.wholeNumber(0, 65_535))
   .option('--autosign', 'sign every acceptable certificate request')
+  .addOption(options.pathOption('--tls-cert <file>', "the server's certificate, if it is from the site's own CA"))
+  .addOption(options.pathOption('--tls-key <file>', "that certificate's key"))
   .option('--workers <number>', 'the most compiles at once (default: one a core, up to 4)', options.wholeNumber(1, 256))
   .option(
     '--retention-days <days>',
@@ -106,7 +119,7 @@ const nodesCommands = () => import('./commands/nodes.ts');
 options
   .withStorage(nodes.command('list', { isDefault: true }))
   .description("each node's last run, status, environment and code version")
-  .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
+  .addOption(options.format())
   .action(async (given) => (await nodesCommands()).listNodes(given));
 
 options
@@ -118,6 +131,8 @@ options
   .withStorage(nodes.command('report <certname>'))
   .description("print a node's last report")
   .action(async (certname, given) => (await nodesCommands()).showLatest('report', certname, given));
+
+addCaCommands(program);
 
 // The SDK's notice about its own future releases is not for the users of this one.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';

@@ -51,6 +51,13 @@ export const basemodulepath = (): Option =>
 
 export const hieraConfig = (): Option => pathOption('--hiera-config <file>', "the global layer's hiera.yaml");
 
+export interface FormatOptions {
+  readonly format: 'text' | 'json';
+}
+
+export const format = (): Option =>
+  new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text');
+
 export const timeLimit = (): Option =>
   new Option('--time-limit <seconds>', 'stop a compile that takes longer')
     .argParser(wholeNumber(1, 86_400))

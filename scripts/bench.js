@@ -2,7 +2,7 @@
 // `npm run bench -- --warm-up 3 --rounds 3`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { copyFleet, shared } from './reference.js';
@@ -22,17 +22,16 @@ async function startPuppetServer(environments) {
   const { closed, line } = await startProcess(join(shared, 'reference/puppetserver'), [environments, port]);
   const { pid, state } = JSON.parse(line);
   const [, modules] = /^basemodulepath = (.*)$/m.exec(readFileSync(join(state, 'conf/puppet.conf'), 'utf8'));
-  let running = true;
-  void closed.then(() => (running = false));
   async function stop() {
-    if (running) process.kill(pid);
+    if (existsSync(`/proc/${pid}`)) process.kill(pid);
     await closed;
   }
   return { port, modules, stop };
 }
 
-// Ctrl-C reaches the children too, and this process stays to clean up after them.
-process.on('SIGINT', () => (process.exitCode = 130));
+// A signal ends the race, and this process stays to clean up.
+const stopped = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopped.abort());
 
 const { scratch, environments } = copyFleet();
 let baseline, ours;
@@ -45,8 +44,12 @@ try {
   console.log('Racing');
   const race = spawn(join(shared, 'fleet/race'), [baseline.port, String(ours.port), ...process.argv.slice(2)], {
     stdio: 'inherit',
+    signal: stopped.signal,
   });
   process.exitCode = (await once(race, 'close'))[0] ?? 1;
+} catch (error) {
+  if (!stopped.signal.aborted) throw error;
+  process.exitCode = 1;
 } finally {
   await Promise.all([baseline?.stop(), ours?.stop()]);
   rmSync(scratch, { recursive: true, force: true });

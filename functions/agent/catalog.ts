@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { classify } from '../../shared/classification/classify.ts';
 import { serverFacts } from '../../shared/classification/server-facts.ts';
+import { ExportStore } from '../../shared/exports/store.ts';
 import { validate } from '../../shared/input.ts';
 import { saveFacts, type SentFacts } from '../../shared/nodes/history.ts';
 import type { Identity } from '../../shared/pki/identity.ts';
@@ -44,6 +45,7 @@ function jobFor(client: Identity, facts: string, server: string, assignment: Ass
 
 export function catalogRoute({ storage, compiler, server, retentionDays, log }: AgentServices): Route {
   const compileLog = new CompileLog(log);
+  const exportStore = new ExportStore(storage);
   const headStart = new HeadStart();
   const serverJson = serverFacts(server);
   const headers = { 'X-Puppet-Compiler-Name': server.name };
@@ -64,6 +66,7 @@ export function catalogRoute({ storage, compiler, server, retentionDays, log }: 
     const compile = headStart.begin(certname, form.environment, (assignment) =>
       compiler.compile(jobFor(client, form.facts, serverJson, assignment)),
     );
+    const replaceExports = exportStore.prepareReplacing(certname, retentionDays);
     const { environment, codeId, classes, parameters } = await classify(storage.table, certname, form.environment);
     if (!codeId) throw unknownEnvironment(environment);
     if (environment !== form.environment && form.check_environment === 'true') {
@@ -84,6 +87,7 @@ export function catalogRoute({ storage, compiler, server, retentionDays, log }: 
       return keepFacts({ ...client, facts, environment, codeId });
     });
     if (!result.ok) throw new HttpError(500, `${result.error.message} on node ${certname}`);
+    await replaceExports(result.exports);
     return { type, headers, body: result.catalog };
   }
 

@@ -1,6 +1,7 @@
 import { createHandler, type StreamingHandler } from '../http/handler.ts';
 import { TEXT_TYPE } from '../http/reply.ts';
 import type { Route } from '../http/router.ts';
+import { unlessRevoked } from './authorize.ts';
 import { catalogRoute } from './catalog.ts';
 import { factsRoute } from './facts.ts';
 import { fileRoutes } from './files.ts';
@@ -16,5 +17,6 @@ const statusRoutes = ['', '/server', '/master'].map((service): Route => ({
 
 export function createAgentHandler(services: AgentServices): StreamingHandler {
   const nodeRoutes = [catalogRoute, nodeRoute, factsRoute, reportRoute].map((create) => create(services));
-  return createHandler([...nodeRoutes, ...fileRoutes(services), ...statusRoutes], services.log);
+  const routes = unlessRevoked(services.storage.table, [...nodeRoutes, ...fileRoutes(services)]);
+  return createHandler([...routes, ...statusRoutes], services.log);
 }

@@ -1,9 +1,8 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { z } from 'zod';
-import { CodeStore } from '../../shared/code/version/code-store.ts';
 import { validate } from '../../shared/input.ts';
 import { openAwsStorage } from '../../shared/storage/aws-storage.ts';
-import { codeServices } from '../../shared/worker/code-services.ts';
+import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
 import { createAgentHandler } from './handler.ts';
 
@@ -28,7 +27,7 @@ export const handler = createAgentHandler({
       seconds: settings.STRINGLESS_TIME_LIMIT,
       heapMb: Math.floor(settings.AWS_LAMBDA_FUNCTION_MEMORY_SIZE / 2),
     },
-    services: codeServices(new CodeStore(storage.objects)),
+    services: stageServices(storage),
   }),
   server: { name: settings.STRINGLESS_SERVER_NAME },
   retentionDays: settings.STRINGLESS_RETENTION_DAYS,

@@ -46,16 +46,8 @@ function valueJson(value: Value, encoder: Encoder): string {
 }
 
 function parametersJson(resource: Resource, encoder: Encoder): string {
-  const { namevar } = resource.schema;
-  const attributes = resource.attributes();
-  const name = attributes.get('name');
-  if (name !== undefined && namevar !== 'name') {
-    attributes.delete('name');
-    attributes.set(namevar, name);
-  }
   let json = '';
-  attributes.forEach((value, attribute) => {
-    if (attribute === namevar && value === resource.title && resource.hasStringTitle) return;
+  resource.sentAttributes().forEach((value, attribute) => {
     try {
       const sent = encoder.binaryStrings.restore(resource, attribute, value);
       json += `${json && ','}${quote(attribute.toLowerCase())}:${valueJson(sent, encoder)}`;

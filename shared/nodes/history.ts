@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { constants, gunzip, gzip } from 'node:zlib';
+import pMap from 'p-map';
 import { z } from 'zod';
 import { sha256 } from '../sha256.ts';
 import { StoredDataError } from '../storage/errors.ts';
@@ -9,7 +10,7 @@ import type { Storage } from '../storage/storage.ts';
 import { compareStrings } from '../values/compare.ts';
 import type { Hash } from '../values/hash.ts';
 import { generateJson } from '../values/json.ts';
-import { DAY_MS, type HistoryKind } from './retention.ts';
+import { DAY_MS, HISTORY_KINDS, type HistoryKind } from './retention.ts';
 
 const summarySchema = z.object({
   /** The key of the facts or the report. */
@@ -87,6 +88,19 @@ export async function readLatest(
   return promisify(gunzip)(bytes).then(String, () =>
     Promise.reject(new StoredDataError(`The object ${key} is damaged`)),
   );
+}
+
+/** Removes a node's facts and every report of it. */
+export async function forgetNode({ table, objects }: Storage, certname: string): Promise<void> {
+  for (const kind of HISTORY_KINDS) await table.update({ kind: summaries(kind), name: certname }, () => undefined);
+  const keys = [keyOf('facts', certname), ...(await objects.list(keyOf('report', certname)))];
+  await pMap(keys, (key) => objects.delete(key), { concurrency: 16 });
+}
+
+/** The code versions that nodes last got a catalog from, or last reported on. */
+export async function codeIdsInUse({ table }: Storage): Promise<Set<string>> {
+  const all = await Promise.all(HISTORY_KINDS.map((kind) => table.list(summaries(kind))));
+  return new Set(all.flatMap((byNode) => [...byNode.values()].flatMap(({ code_id }) => code_id ?? [])));
 }
 
 export interface NodeSummary extends Details {

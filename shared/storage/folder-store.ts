@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { access, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StorageError } from './errors.ts';
 import type { ObjectStore } from './object-store.ts';
@@ -40,13 +40,24 @@ export class FolderStore implements ObjectStore {
     }
   }
 
+  async list(folder: string): Promise<string[]> {
+    const entries = await this.read(folder, (path) => readdir(path, { recursive: true, withFileTypes: true }));
+    return (entries ?? [])
+      .filter((entry) => entry.isFile() && !entry.name.endsWith('.partial'))
+      .map((entry) => relative(this.root, join(entry.parentPath, entry.name)).replaceAll(sep, '/'));
+  }
+
+  async delete(key: string): Promise<void> {
+    await rm(this.pathOf(key), { force: true }).catch((error: unknown) => {
+      throw new StorageError(`delete the object ${key}`, error);
+    });
+  }
+
   /** What a lifecycle rule does in a bucket. */
-  async expire(prefix: string, writtenBefore: number): Promise<void> {
-    for (const name of (await this.read(prefix, (path) => readdir(path, { recursive: true }))) ?? []) {
-      await this.read(`${prefix}/${name.replaceAll(sep, '/')}`, async (path) => {
-        const stats = await stat(path);
-        if (stats.isFile() && stats.mtimeMs < writtenBefore) await rm(path);
-      });
+  async expire(folder: string, writtenBefore: number): Promise<void> {
+    for (const key of await this.list(folder)) {
+      const stats = await this.read(key, (path) => stat(path));
+      if (stats && stats.mtimeMs < writtenBefore) await this.delete(key);
     }
   }
 

@@ -7,4 +7,8 @@ export interface ObjectStore {
   stream(key: string): Promise<Readable | undefined>;
   has(key: string): Promise<boolean>;
   put(key: string, bytes: Uint8Array): Promise<void>;
+  /** The keys under a folder such as `code/v1/blobs`, at any depth and in any order. */
+  list(folder: string): Promise<string[]>;
+  /** An absent object is no fault. */
+  delete(key: string): Promise<void>;
 }

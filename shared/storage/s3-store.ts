@@ -1,6 +1,13 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { GetObjectCommand, HeadObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  paginateListObjectsV2,
+  PutObjectCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
 import type { ClientOptions } from './client-options.ts';
 import { StorageError } from './errors.ts';
 import type { ObjectStore } from './object-store.ts';
@@ -39,6 +46,27 @@ export class S3Store implements ObjectStore {
     } catch (error) {
       throw new StorageError(`write the object ${key}`, error);
     }
+  }
+
+  async list(folder: string): Promise<string[]> {
+    const keys: string[] = [];
+    try {
+      for await (const page of paginateListObjectsV2(
+        { client: this.client },
+        { Bucket: this.bucket, Prefix: `${folder}/` },
+      )) {
+        keys.push(...(page.Contents ?? []).flatMap(({ Key }) => Key ?? []));
+      }
+    } catch (error) {
+      throw new StorageError(`list the objects under ${folder}`, error);
+    }
+    return keys;
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.client.send(new DeleteObjectCommand({ Bucket: this.bucket, Key: key })).catch((error: unknown) => {
+      throw new StorageError(`delete the object ${key}`, error);
+    });
   }
 
   close(): void {

@@ -20,6 +20,7 @@ type Item = Record<string, AttributeValue>;
 
 /** DynamoDB allows 400 KB for the whole item. */
 const MAX_DATA_BYTES = 400_000;
+const MAX_BATCH = 100;
 const ATTEMPTS = 4;
 const ABSENT = `attribute_not_exists(revision) OR ${TABLE_SCHEMA.timeToLive} <= :now`;
 
@@ -55,6 +56,8 @@ function decode<T>(address: Address<T>, item: Item): Stored<T> {
 /** The one DynamoDB table. Reads are consistent, and every write is of one item. */
 export class Table {
   private readonly client: DynamoDBClient;
+  /** The read that is about to be sent. */
+  private batch: { readonly keys: Map<string, Item>; readonly items: Promise<Item[]> } | undefined;
 
   constructor(
     private readonly name: string,
@@ -76,7 +79,7 @@ export class Table {
   async getMany<Values extends unknown[]>(
     ...addresses: { [I in keyof Values]: Address<Values[I]> }
   ): Promise<{ [I in keyof Values]: Stored<Values[I]> | undefined }> {
-    const items = await this.fetch(addresses.map(keyOf)).catch((error: unknown) => {
+    const items = await this.fetchTogether(addresses).catch((error: unknown) => {
       throw new StorageError(`read the ${addresses.map(describe).join(' and ')}`, error);
     });
     return addresses.map((address) => {
@@ -180,6 +183,20 @@ export class Table {
 
   close(): void {
     this.client.destroy();
+  }
+
+  /** Reads that start in the same tick share a round trip. None joins one that is already on its way. */
+  private fetchTogether(addresses: readonly Address<unknown>[]): Promise<Item[]> {
+    if (!this.batch || this.batch.keys.size + addresses.length > MAX_BATCH) {
+      const keys = new Map<string, Item>();
+      const items = Promise.resolve().then(() => {
+        if (this.batch?.keys === keys) this.batch = undefined;
+        return this.fetch([...keys.values()]);
+      });
+      this.batch = { keys, items };
+    }
+    for (const address of addresses) this.batch.keys.set(describe(address), keyOf(address));
+    return this.batch.items;
   }
 
   private async fetch(keys: Item[]): Promise<Item[]> {

@@ -2,6 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Settings } from '../code/environment.ts';
 import type { CompileFailure } from '../compile.ts';
 import type { LogEntry, Outside } from '../evaluation/context.ts';
+import type { ExportsByNode, ExportsByType } from '../exports/exported-resource.ts';
 
 export interface DiskCode {
   readonly kind: 'disk';
@@ -36,7 +37,12 @@ export interface Job {
 }
 
 export type JobResult =
-  | { readonly ok: true; readonly catalog: Uint8Array<ArrayBuffer>; readonly logs: readonly LogEntry[] }
+  | {
+      readonly ok: true;
+      readonly catalog: Uint8Array<ArrayBuffer>;
+      readonly exports: ExportsByType;
+      readonly logs: readonly LogEntry[];
+    }
   | { readonly ok: false; readonly error: CompileFailure; readonly logs: readonly LogEntry[] };
 
 export type RecordType = Parameters<Outside['resolve']>[1];
@@ -48,6 +54,7 @@ export interface Services {
   /** Those that exist. */
   readPacks(ids: readonly string[]): Promise<Map<string, Uint8Array>>;
   readBlob(sha256: string): Promise<Uint8Array>;
+  readExports(type: string): Promise<ExportsByNode>;
   /** A private key that was left out of a code version. */
   readKey(path: string): Promise<Uint8Array | undefined>;
 }

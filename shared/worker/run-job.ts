@@ -6,6 +6,7 @@ import { OutsideError } from '../code/version/tree.ts';
 import { compile, describeFailure, type CompileResult } from '../compile.ts';
 import { PuppetError } from '../errors.ts';
 import type { ClassifiedNode, Outside } from '../evaluation/context.ts';
+import { parseExports } from '../exports/exported-resource.ts';
 import { StoredDataError } from '../storage/errors.ts';
 import { Source } from '../syntax/source.ts';
 import { Hash } from '../values/hash.ts';
@@ -60,7 +61,10 @@ function compileJob({ code, node }: Job): CompileResult {
     const environment = openDeployed(code);
     // No program can run here, and the code id says what a `config_version` script is written to say.
     const version = environment.configVersion ? code.codeId : undefined;
-    const world = outside((path) => readDeployedKey(environment, path));
+    const world: Outside = {
+      ...outside((path) => readDeployedKey(environment, path)),
+      exportedResources: (type) => parseExports(askParent('readExports', type)),
+    };
     return compile(environment, readNode(node), world, { codeId: code.codeId, version });
   }
   const files = new DiskFiles();

@@ -81,7 +81,8 @@ export class Thread {
   private async answer(name: keyof Services, args: unknown[]): Promise<void> {
     try {
       const service = this.services[name] as ((...args: unknown[]) => Promise<unknown>) | undefined;
-      this.answers.postMessage(await service?.(...args));
+      if (!service) throw new Error(`The compiler was started without the service ${name}`);
+      this.answers.postMessage(await service(...args));
       Atomics.store(this.answered, 0, 1);
       Atomics.notify(this.answered, 0);
     } catch (error) {

@@ -3,9 +3,8 @@ import { afterAll, afterEach, describe, expect, jest, test } from '@jest/globals
 import { createAgentHandler } from '../../functions/agent/handler.ts';
 import { catalogRequest } from '../../scripts/client.js';
 import { classificationOf, CLASSIFICATIONS } from '../../shared/classification/classification.ts';
-import { CodeStore } from '../../shared/code/version/code-store.ts';
 import { StorageError } from '../../shared/storage/errors.ts';
-import { codeServices } from '../../shared/worker/code-services.ts';
+import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
 import {
   ask,
@@ -18,7 +17,7 @@ import {
 } from './support/stage.ts';
 
 const storage = await startStorage();
-const compiler = new CompilerPool({ file: WORKER, services: codeServices(new CodeStore(storage.objects)) });
+const compiler = new CompilerPool({ file: WORKER, services: stageServices(storage) });
 const log = recordingLog();
 const handler = createAgentHandler({
   storage,
@@ -109,8 +108,13 @@ test.each([
 });
 
 test('a failed read of the classification is a 503, never a catalog', async () => {
-  jest.spyOn(storage.table, 'getMany').mockRejectedValueOnce(new StorageError('read', new Error('table xyz is gone')));
+  const getMany = storage.table.getMany.bind(storage.table);
+  const failing = jest.spyOn(storage.table, 'getMany').mockImplementation(async (...addresses) => {
+    if (addresses[0].kind !== CLASSIFICATIONS) return getMany(...addresses);
+    throw new StorageError('read', new Error('table xyz is gone'));
+  });
   const reply = await catalog();
+  failing.mockRestore();
   expect(reply).toMatchObject({ status: 503, headers: { 'Retry-After': expect.stringMatching(/^\d+$/) } });
   expect(reply.text).not.toContain('xyz');
   expect(log.lines.at(-1)).toContain('table xyz is gone');

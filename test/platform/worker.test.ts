@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { CodeStore } from '../../shared/code/version/code-store.ts';
 import { planPacks } from '../../shared/code/version/packs.ts';
-import { codeServices } from '../../shared/worker/code-services.ts';
+import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
 import { folderOf } from './support/folders.ts';
 import { deployTree, startStorage, WORKER } from './support/stage.ts';
@@ -56,7 +56,7 @@ test('a file outside the packs is fetched once, and a fault in that is no catalo
   const version = await deployTree(storage, 'production', tree);
   let reads = 0;
   const readBlob = (id) => (++reads === 1 ? Promise.reject(new Error('outage')) : store.readBlob(id));
-  const pool = poolWith({ services: { ...codeServices(store), readBlob } });
+  const pool = poolWith({ services: { ...stageServices(storage), readBlob } });
   await expect(pool.compile(deployed(version))).rejects.toThrow('outage');
   expect(notices(await pool.compile(deployed(version)))).toEqual(['content']);
   expect(notices(await pool.compile(deployed(version)))).toEqual(['content']);
@@ -66,11 +66,11 @@ test('a file outside the packs is fetched once, and a fault in that is no catalo
 test('a damaged pack is passed over for the blobs', async () => {
   const version = await deployTree(storage, 'production', { 'manifests/site.pp': 'notice(sound)' });
   await store.write('packs', planPacks(version.listing)[0].id, Buffer.from('notice(wrong)'));
-  expect(notices(await poolWith({ services: codeServices(store) }).compile(deployed(version)))).toEqual(['sound']);
+  expect(notices(await poolWith({ services: stageServices(storage) }).compile(deployed(version)))).toEqual(['sound']);
 });
 
 test('code versions on one thread do not mix', async () => {
-  const pool = poolWith({ services: codeServices(store) });
+  const pool = poolWith({ services: stageServices(storage) });
   const one = await deployTree(storage, 'production', { 'manifests/site.pp': 'notice(one)' });
   const two = await deployTree(storage, 'production', {
     'manifests/site.pp': 'notice(two)',

@@ -1,0 +1,20 @@
+import { CodeStore } from '../code/version/code-store.ts';
+import { ExportStore } from '../exports/store.ts';
+import type { Storage } from '../storage/storage.ts';
+import type { Services } from './protocol.ts';
+
+/** What a pool needs in order to compile deployed code. */
+export function stageServices(
+  storage: Storage,
+  readKey: Services['readKey'] = async () => undefined,
+): Omit<Services, 'resolve'> {
+  const code = new CodeStore(storage.objects);
+  const exports = new ExportStore(storage);
+  return {
+    readListing: (codeId) => code.readListing(codeId),
+    readPacks: (ids) => code.readPacks(ids),
+    readBlob: (sha256) => code.readBlob(sha256),
+    readExports: (type) => exports.read(type),
+    readKey,
+  };
+}
