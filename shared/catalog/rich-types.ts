@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../errors.ts';
+import { PuppetError, UnsupportedError } from '../errors.ts';
 import * as types from '../types/index.ts';
 import { PType, type TypeResolver } from '../types/type.ts';
 import { Hash } from '../values/hash.ts';
@@ -63,6 +63,9 @@ function attributesOf(type: PType): Attributes {
       block_type: type.block ?? null,
       return_type: type.returnType ?? null,
     };
+  }
+  if (type instanceof types.TypeSetType && type.isBare) {
+    throw new PuppetError('The type TypeSet, which RichData includes, has no form in a catalog');
   }
   if (type instanceof types.ObjectTypeExtension || type instanceof types.TypeSetType) {
     throw new UnsupportedError(`The type ${type.name} cannot be written into a catalog`);

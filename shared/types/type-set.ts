@@ -98,7 +98,7 @@ export class TypeSetType extends PType {
     return this.definition.get('annotations');
   }
 
-  private get isBare(): boolean {
+  get isBare(): boolean {
     return this.name === 'DefaultTypeSet';
   }
 

@@ -99,3 +99,7 @@ test('a value that contains itself is refused', () => {
   expect(() => encode(loop)).toThrow('Endless recursion');
   expect(() => encode(parseType('Data'))).toThrow('Endless recursion');
 });
+
+test.each(['TypeSet', 'RichData'])('the type %s is refused, as by Puppet', (name) => {
+  expect(() => encode(parseType(name))).toThrow('has no form in a catalog');
+});
