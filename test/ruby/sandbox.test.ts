@@ -36,6 +36,8 @@ describe('what the sandbox cannot do', () => {
     ['File.write("/tmp/out", "x")', "Writing the file '/tmp/out'"],
     ['File.open(__FILE__, "a")', 'Writing the file'],
     ['FileUtils.mkdir_p("/tmp/new")', 'Making the folder'],
+    ['Puppet::Type.newmetaparam(:comment)', 'newmetaparam'],
+    ['"pw".crypt("$y$j9T$salt")', "'$y'"],
     ['Thread.new {}', 'Thread.new'],
     ['require "a_native_gem"', "'a_native_gem'"],
     ['Facter.value(:os)', 'Facter.value'],

@@ -1,4 +1,5 @@
 import { findFile, findTemplate } from '../../builtins/find-file.ts';
+import { NativeSchema } from '../../catalog/native-schema.ts';
 import type { Resource } from '../../catalog/resource.ts';
 import { PuppetError } from '../../errors.ts';
 import type { CallSite, Context, LogLevel, Outside, Scope } from '../../evaluation/context.ts';
@@ -91,6 +92,12 @@ export const COMPILE_CALLS: HostCalls = {
   find_class: ([name], { context }) => describeDefinition(definitionsOf(context).findClass(text(name))),
   find_defined_type: ([name], { context }) => describeDefinition(definitionsOf(context).findDefinedType(text(name))),
   has_resource_type: ([name], { context }) => context.environment.service(ResourceTypes).find(text(name)) !== undefined,
+  known_type([name], { context }) {
+    const type = context.environment.service(ResourceTypes).find(text(name));
+    return JSON.stringify(
+      type instanceof NativeSchema ? { attributes: [...type.attributes], namevars: type.namevars } : null,
+    );
+  },
   class_scope([name], { context }) {
     const scope = containerScope(context.topScope).context.classScopes.get(text(name));
     return scope ? scopeHandle(scope) : null;

@@ -25,7 +25,7 @@ export function runDeclaration(environment: Environment, request: string, name: 
 
 function answer(environment: Environment, operation: string, args: readonly Value[]): Value {
   switch (operation) {
-    case 'core_type':
+    case 'known_type':
       return JSON.stringify(CORE_TYPES.get(text(args[0])) ?? null);
     // Bytecode would keep the memo from learning which files were read.
     case 'bytecode':

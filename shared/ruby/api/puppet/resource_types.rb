@@ -34,6 +34,8 @@ module Puppet
     METAPARAMETERS = %i[noop schedule audit loglevel alias tag require subscribe before notify stage].freeze
     TYPES = {}
 
+    extend Util::Logging
+
     class << self
       attr_accessor :recording, :doc, :depthfirst, :self_refresh
       attr_reader :name
@@ -61,15 +63,16 @@ module Puppet
       end
 
       def type(name)
-        Stringless::Host.refuse("'Puppet::Type.type'") unless Type.recording
         name = name.to_s.downcase.to_sym
-        TYPES[name] || core_type(name) || (Stringless::Code.load_library("puppet/type/#{name}") && TYPES[name]) || nil
+        TYPES[name] || known_type(name)
+        Stringless::Code.load_library("puppet/type/#{name}") if Type.recording && !TYPES[name]
+        TYPES[name]
       end
 
       def newparam(name, options = {}, &body)
         parameter = add_attribute(name, options[:parent], Parameter)
-        parameter.class_eval(&body) if body
         parameter.isnamevar if options[:namevar]
+        run_body(parameter, body) if body
         parameter
       end
 
@@ -81,7 +84,8 @@ module Puppet
 
       def allattrs = @attributes.keys | METAPARAMETERS
       def attrclass(name) = @attributes[name]
-      def validattr?(name) = allattrs.include?(name.to_sym)
+      def validattr?(name) = name.to_sym == :name || allattrs.include?(name.to_sym)
+      alias valid_parameter? validattr?
       def properties = @attributes.values.select { |attribute| attribute < Property }
       def validproperties = properties.map(&:name)
       def validproperty?(name) = validproperties.include?(name.to_sym)
@@ -96,7 +100,7 @@ module Puppet
 
       %i[
         desc feature validate autorequire autobefore autosubscribe autonotify apply_to_device apply_to_host apply_to_all
-        is_capability= defaultprovider defaultprovider= provider
+        is_capability= initvars nodoc defaultprovider defaultprovider= provider
       ].each { |method| define_method(method) { |*| nil } }
 
       def const_missing(name) = self == Type && type(name) ? TYPES[name.downcase] : super
@@ -114,6 +118,19 @@ module Puppet
         @attributes[name.to_sym] = attribute
       end
 
+      # All that matters is whether the body calls `isnamevar`, so it may stumble over a stand-in if it cannot.
+      def run_body(parameter, body)
+        parameter.class_eval(&body)
+      rescue NoMethodError, TypeError => e
+        return if parameter.isnamevar? || !RubyVM::InstructionSequence.of(body).disasm.include?('isnamevar')
+
+        Stringless::Host.refuse("the parameter '#{parameter.name}' of the type '#{name}', which fails with \"#{e.message}\",")
+      end
+
+      def method_missing(name, *)
+        Stringless::Gaps::CONVERSIONS.match?(name) ? super : Stringless::Host.refuse("'Puppet::Type.#{name}'")
+      end
+
       def own_title_patterns? = method(:title_patterns).owner != Type.singleton_class
 
       def describe_pattern(pattern, fields)
@@ -124,12 +141,14 @@ module Puppet
         { pattern: pattern.to_s, attributes: }
       end
 
-      # Only the names of a core type's attributes are known, and not which of them are properties.
-      def core_type(name)
-        known = JSON.parse(Stringless::Host.ask(:core_type, name.to_s)) or return
+      # The host knows the names of a type's attributes, but not which of them are properties.
+      def known_type(name)
+        known = JSON.parse(Stringless::Host.ask(:known_type, name.to_s)) or return
         newtype(name) do
           known['attributes'].each { |attribute| newparam(attribute, namevar: known['namevars'].include?(attribute)) }
-          define_singleton_method(:properties) { Stringless::Host.refuse("listing the properties of the type '#{name}'") }
+          define_singleton_method(:key_attributes) { known['namevars'].map(&:to_sym) }
+          Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", %i[properties title_patterns newparam newproperty])
+          Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", %i[provider defaultprovider]) unless Type.recording
           define_singleton_method(:const_missing) { |constant| const_set(constant, Class.new(Property)) }
         end
       end

@@ -314,3 +314,29 @@ Puppet::Functions.create_function(:echo) do
   end
   def echo(value) = value
 end
+
+#=== symbols in what Ruby declares
+declare()
+notify { 'symbol': message => symbols() }
+create_resources('notify', { 'later' => symbols() })
+#--- lib/puppet/functions/declare.rb
+Puppet::Functions.create_function(:declare) do
+  def declare = call_function('create_resources', 'package', { 'vim' => { ensure: :present } })
+end
+#--- lib/puppet/functions/symbols.rb
+Puppet::Functions.create_function(:symbols) { def symbols = { message: :hello } }
+
+#=== a replaced method of a core class holds for templates too
+notice(inline_template('<%= "a".upcase %>'))
+patch()
+notice(inline_template('<%= "a".upcase %>'))
+#--- lib/puppet/functions/patch.rb
+Puppet::Functions.create_function(:patch) do
+  def patch
+    String.class_eval do
+      alias_method :plain_upcase, :upcase
+      def upcase(*options) = self == 'a' ? 'patched' : plain_upcase(*options)
+    end
+    nil
+  end
+end

@@ -52,3 +52,22 @@ Puppet::ResourceApi.register_type(
     manager: { type: 'String', desc: 'manager', behaviour: :namevar },
   },
 )
+
+#=== a type that borrows from Puppet's own
+copy { '/a': checksum => 'md5', owner => 'root', mode => '0644' }
+notice(knows('copy', 'owner'), knows('file', 'nothing'), knows('nothing', 'name'))
+#--- modules/kit/lib/puppet/type/copy.rb
+require 'puppet/type/file/owner'
+require 'puppet/util/checksums'
+Puppet::Type.newtype(:copy) do
+  include Puppet::Util::Checksums
+  debug 'loading'
+  newparam(:path, namevar: true)
+  newparam(:checksum) { Puppet::Util::Checksums.known_checksum_types.each { |kind| newvalues(kind) } }
+  newparam(:owner, parent: Puppet::Type::File::Owner)
+  newparam(:mode) if Puppet::Type.type(:file).validattr?(:mode)
+end
+#--- modules/kit/lib/puppet/functions/knows.rb
+Puppet::Functions.create_function(:knows) do
+  def knows(type, attribute) = Puppet::Type.type(type)&.validattr?(attribute).inspect
+end
