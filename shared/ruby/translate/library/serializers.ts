@@ -31,15 +31,15 @@ function toJson(value: Value, indent: string | undefined, depth = 1): string {
 
 /** Options are left to Ruby. */
 function withoutOptions({ first, second }: Call): Value {
-  return second === null || hash(second).size === 0 ? first : bail('options for JSON or YAML are not translated');
+  return second === null || hash(second).size === 0 ? first : bail('options for JSON are not translated');
 }
 
 const fromJson = (_: Value, { first }: Call): Value => parseJson(new Source(undefined, text(first)));
 
 export const serializerMethods = (): Methods<Value> => ({
   'to_json/0': (self) => toJson(self, undefined),
-  'to_yaml/0': toYaml,
-  'to_yaml/1': (self, call) => toYaml(withoutOptions({ ...call, first: self, second: hash(call.first) })),
+  'to_yaml/0': (self) => toYaml(self),
+  'to_yaml/1': (self, { first }) => toYaml(self, hash(first)),
 });
 
 export const serializerModules = (): Modules => ({

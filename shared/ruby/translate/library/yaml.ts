@@ -1,13 +1,13 @@
-// What Psych writes with its default options, for plain data in printable ASCII.
+// What Psych writes for plain data in printable ASCII.
 import { resolvePlain } from '../../../data/yaml-scalar.ts';
 import { Hash } from '../../../values/hash.ts';
 import { formatFloat } from '../../../values/stringify.ts';
 import { Float, isArray, type Value } from '../../../values/value.ts';
-import { bail } from '../runtime/bail.ts';
 import { finite } from '../core/numeric.ts';
+import { symbol, symbolName } from '../core/object.ts';
+import { bail } from '../runtime/bail.ts';
 
-/** Beyond this column, a space becomes a line break. */
-const WIDTH = 80;
+const DEFAULT_WIDTH = 80;
 const MAX_KEY_LENGTH = 100;
 
 function quoted(text: string): string {
@@ -21,12 +21,17 @@ function quoted(text: string): string {
 function scalar(value: Value): string {
   if (typeof value === 'string') return quoted(value);
   if (value instanceof Float) return formatFloat(finite(value.value).value);
+  const name = symbolName(value);
+  if (name !== undefined && /^\w+$/.test(name)) return `:${name}`;
   return typeof value === 'object' ? bail('YAML of an object') : String(value);
 }
 
 class Writer {
   output = '---';
   private readonly seen = new Set<Value>();
+
+  /** Beyond the column `width`, a space becomes a line break. */
+  constructor(private readonly width: number) {}
 
   /** `indent` is that of the collection that holds the value, and -2 at the top. */
   write(value: Value, indent: number, within: 'document' | 'mapping' | 'sequence'): void {
@@ -67,22 +72,25 @@ class Writer {
     }
     const written = scalar(value);
     let column = this.output.length - this.output.lastIndexOf('\n');
-    const foldsAt = written.indexOf(' ', WIDTH + 1 - column);
+    const foldsAt = written.indexOf(' ', this.width + 1 - column);
     if (foldsAt < 0) {
       this.output += ` ${written}`;
       return;
     }
     if (written !== value || written.includes('  ')) bail('YAML of a long string in quotes');
     written.split(' ').forEach((word, i) => {
-      const folds = i > 0 && column > WIDTH;
+      const folds = i > 0 && column > this.width;
       this.output += (folds ? margin : ' ') + word;
       column = (folds ? indent : column + Math.min(i, 1)) + word.length;
     });
   }
 }
 
-export function toYaml(value: Value): string {
-  const writer = new Writer();
+/** Of the options, only `line_width: -1` is translated. */
+export function toYaml(value: Value, options = new Hash()): string {
+  const isUnlimited = options.get(symbol('line_width')) === -1;
+  if (options.size > Number(isUnlimited)) bail('these options for YAML are not translated');
+  const writer = new Writer(isUnlimited ? Infinity : DEFAULT_WIDTH);
   writer.write(value, -2, 'document');
   return `${writer.output}\n`;
 }

@@ -4,6 +4,8 @@ JSON.parse('{"b": 1.0, "a": [12345678901234567890, null]}')
 { 'a' => 1, 'b' => [1.5, [true, [], 'x'], { 'c' => nil, 'd' => {} }, nil], 'e' => { 'f' => { 'g' => ['h'] } }, 2 => false }.to_yaml
 ['', 'true', 'No', 'y', '12', '1.5', '1:30', '0x1f', '089', '1.2.3', '/a', '-a', '*', 'a: b', 'a #b', 'a:', 'a ', "it's", 'a"b', '\\a', 'a,b'].to_yaml
 [[].to_yaml, {}.to_yaml, { 'a' => "one\n\n two\n", 'b' => ["x\ny"] }.to_yaml, { 'long' => ['word'] * 3 + ['many words ' * 20 + 'end'] }.to_yaml]
+{ a: [:b, 'many words ' * 20 + 'end', '/ ' * 50] }.to_yaml(line_width: -1)
+RUBY_VERSION
 [Digest::MD5.hexdigest('é'), Digest::SHA1.hexdigest(Digest::SHA1.digest('a')), Digest::SHA256.base64digest(''), Digest::MD5.digest('a').unpack1('H*')]
 require 'openssl'; hmac = OpenSSL::HMAC.new('key', OpenSSL::Digest.new('SHA256')); hmac << 'a' << 'b'; [hmac.hexdigest, OpenSSL::HMAC.hexdigest('SHA1', 'k', 'v')]
 require 'openssl'; Base64.strict_encode64(OpenSSL::KDF.pbkdf2_hmac('secret', salt: 'salt', iterations: 2, length: 32, hash: 'sha256'))
