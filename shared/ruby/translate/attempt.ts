@@ -72,9 +72,6 @@ function reasonToBail(error: unknown, run: Run): string | undefined {
   return isOverflow(error) ? 'something is too deep or too large' : undefined;
 }
 
-/** Called with the reason for each bail-out. */
-export const observers = new Set<(reason: string) => void>();
-
 /** Runs translated code. `undefined` means that nothing has happened, and that the VM must run the call. */
 export function attempt<T extends Value>(unit: Unit, site: CallSite, work: (run: Run) => T): T | undefined {
   const { context } = site.scope;
@@ -88,7 +85,6 @@ export function attempt<T extends Value>(unit: Unit, site: CallSite, work: (run:
     }
     const reason = reasonToBail(error, run);
     if (reason === undefined) throw error;
-    for (const observe of observers) observe(reason);
     if (run.hasEffects || unit.isStateful) restartWithout(unit, context, reason);
     run.rollBack();
     return undefined;

@@ -183,7 +183,10 @@ export const arrayTable = new MethodTable<Items>(() => [
     'uniq/0&': (self, call) =>
       self.length > 1 ? locking(self, call, () => distinctBy(self, call.block)) : self.slice(),
     'transpose/0': transpose,
-    'product/1': (self, { first }) => self.flatMap((left) => list(first).map((right): Value => [left, right])),
+    'product/1': (self, { first }) => {
+      const others = list(first);
+      return self.flatMap((left) => others.map((right): Value => [left, right]));
+    },
     '+/1': (self, { first }) => [...self, ...list(first)],
     '-/1 difference/1': (self, { first }) => {
       const isRemoved = membership(first);

@@ -1,5 +1,5 @@
 import { Hash } from '../../../values/hash.ts';
-import { rubyToString } from '../../../values/inspect.ts';
+import { inspect, rubyToString } from '../../../values/inspect.ts';
 import { Regexp, type RegexpMatch } from '../../../values/regexp.ts';
 import { characterIndex } from '../../../values/strings.ts';
 import type { Value } from '../../../values/value.ts';
@@ -111,7 +111,7 @@ const matchingMethods = <Self extends Value>(regexpOf: (self: Self) => Regexp): 
 
 export const regexpTable = new MethodTable<Regexp>(() => [
   matchingMethods((self) => self),
-  { 'source/0': (self) => self.source, 'to_s/0': rubyToString, 'inspect/0': (self) => self.toString() },
+  { 'source/0': (self) => self.source, 'to_s/0': rubyToString, 'inspect/0': inspect },
 ]);
 
 const flaggedTable = new MethodTable<FlaggedRegexp>(() => [

@@ -132,7 +132,8 @@ export const stringTable = new MethodTable<string>(() => [
     'to_i/0': leadingInteger,
     'to_i/1': (self, { first }) => (first === 10 ? leadingInteger(self) : parseDigits(self, small(first))),
     'hex/0': (self) => parseDigits(self, 16),
-    'to_f/0': (self) => finite(leadingFloat(self)),
+    'to_f/0': (self) =>
+      /^\s*[+-]0x/i.test(self) ? bail('Ruby reads this as hexadecimal') : finite(leadingFloat(self)),
     'to_sym/0 intern/0': symbol,
     'ord/0': (self) => self.codePointAt(0) ?? bail('ord of an empty string'),
     'upcase/0': upcase,

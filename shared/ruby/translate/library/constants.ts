@@ -12,7 +12,8 @@ import { textModules } from './text.ts';
 /** Classes and modules by their full names, each with its own methods. */
 export type Modules = Record<string, () => Methods<RubyClass>>;
 
-const RUBY_VERSION = '3.3.8';
+/** The VM's. */
+const RUBY_VERSION = '3.3.3';
 
 let tables: Map<string, MethodTable<RubyClass>> | undefined;
 

@@ -5,6 +5,7 @@ import type { Scope } from '../../../evaluation/context.ts';
 import { containerScope } from '../../../evaluation/scope.ts';
 import { indexRubyFiles } from '../../../loaders/ruby-files.ts';
 import type { Value } from '../../../values/value.ts';
+import { templateVariables } from '../../template-variables.ts';
 import { RubyException } from '../core/exception.ts';
 import { kernelMethods } from '../core/kernel.ts';
 import { objectMethods, symbol } from '../core/object.ts';
@@ -107,7 +108,7 @@ const scopeMethods = (): Methods<ScopeHandle> => ({
   },
   'exist?/1': ({ target }, { first }) => containerScope(target).isDefined(text(first)),
   'include?/1': ({ target }, { first }) => (target.lookup(text(first)) ?? null) !== null,
-  'to_hash/0': ({ target }) => target.toHash(),
+  'to_hash/0': ({ target }) => templateVariables(target),
   'call_function/2 call_function/2&': ({ target }, call) =>
     callFunction(target, nameArgument(call.first), toArray(call.frame, call.second), call),
   'findresource/1 findresource/2': findResource,

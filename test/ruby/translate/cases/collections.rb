@@ -37,4 +37,5 @@ a = [1]; e = a.each; a << 2; e.to_a # VM
 {}.fetch('a') # VM
 { 'a' => 1, 'b' => 2, 'a' => 3 } # VM
 a = []; a << a # VM
+[].product(1) # VM
 nil.size # VM

@@ -11,6 +11,7 @@
 seen = []; 3.times { |i| seen << i }; 2.upto(4) { |i| seen << i }; 2.downto(1) { |i| seen << i }; seen
 [(1..4).to_a, (1...4).map { |i| i * 2 }, (4..1).to_a, (1..10).step(4).to_a, (1..3).include?(2.5), (1...3).cover?(3), (1..3).sum]
 [('a'..'e').to_a, ('08'..'11').to_a, ('a8'...'b1').to_a, (1..3).to_s, 3.times.map { |i| i + 1 }]
+'-0x1f'.to_f # VM
 1 / 0 # VM
 2**-1 # VM
 1.0 / 0 # VM

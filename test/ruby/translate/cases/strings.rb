@@ -20,7 +20,7 @@ m = 'x: 12'.match(/(?<key>\w): (?<n>\d+)/); [m[0], m[:key], m['n'], m[-1], m.cap
 case 'v12' when /\Av(\d+)/ then $1 else 'none' end
 if /(?<major>\d+)\.(?<minor>\d+)/ =~ '8.10' then [major, minor] end
 [nil =~ /a/, /a/ =~ nil, /a/.match?(nil), 'a' !~ /b/, 'A' =~ /a/i, "a\nb" =~ /a.b/m, "a\nb" =~ /^b$/, 'a' =~ / a /x, 'a.'.match('\.')[0]]
-inner = /b/i; [/a#{inner}/.match?('aB'), inner.to_s, /a\/b/.source, Regexp.escape('a.b c'), Regexp.new('a+').match('baa')[0]]
+inner = /b/i; [/a#{inner}/.match?('aB'), inner.to_s, /a\/b/.source, /é/, Regexp.escape('a.b c'), Regexp.new('a+').match('baa')[0]]
 n = 2; [/\A\d{#{n}}\.\/\\\t\u00e9\z/.match?("12./\\\té"), %r{a\}#{n}/\{}.match?('a}2/{'), %r!a\!b!.match?('a!b'), %r|a\|b|.match?('a'), /é #{n} /x.match?('é2')]
 [?a, %q(a\)\n), %w[a\ b c], %W[#{1} \t], %i[a b], "\101\x41\u{41 42}\s", 'a\\b\c', :"a#{1}"]
 s = +'a'; s << 'b' << 'c'; s.concat('d'); s.prepend('_'); s
