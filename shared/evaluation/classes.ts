@@ -3,13 +3,14 @@ import { PuppetError } from '../errors.ts';
 import type { Container } from '../loaders/container.ts';
 import { unknownClass } from '../loaders/not-found.ts';
 import type { Compiler } from './compiler.ts';
-import { evaluateContainer } from './containers.ts';
+import { checkLoadedWith, evaluateContainer } from './containers.ts';
 import { DeclaredResource } from './declared-resource.ts';
 import type { ContainerScope } from './scope.ts';
 
-export function findClass(name: string, { definitions, environment, node }: Compiler): Container {
-  const definition = definitions.findClass(name);
-  if (!definition) throw unknownClass(environment, name, node.certname);
+export function findClass(name: string, compiler: Compiler): Container {
+  const definition = compiler.definitions.findClass(name);
+  if (!definition) throw unknownClass(compiler.environment, name, compiler.node.certname);
+  checkLoadedWith(definition, compiler);
   return definition;
 }
 

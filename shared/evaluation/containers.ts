@@ -9,6 +9,7 @@ import { Sensitive } from '../values/sensitive.ts';
 import { stringify } from '../values/stringify.ts';
 import { isTruthy, type Value } from '../values/value.ts';
 import { baseClass } from './classes.ts';
+import type { Compiler } from './compiler.ts';
 import { Jump } from './context.ts';
 import type { DeclaredResource } from './declared-resource.ts';
 import { closureOf } from './expressions.ts';
@@ -17,10 +18,23 @@ import { ContainerScope } from './scope.ts';
 
 const compiled = new WeakMap<readonly Parameter[], Parameters>();
 
-export function parametersOf({ parameters: nodes }: Container): Parameters {
+function parametersOf({ parameters: nodes }: Container): Parameters {
   let parameters = compiled.get(nodes);
   if (!parameters) compiled.set(nodes, (parameters = new Parameters(nodes)));
   return parameters;
+}
+
+const typesChecked = new WeakSet<Container>();
+
+/** Puppet refuses an unknown type of a parameter when it reads the file, even if nothing uses the class. */
+export function checkParameterTypes(containers: Iterable<Container>, topScope: ContainerScope): void {
+  for (const container of containers) for (const { type } of parametersOf(container).list) type?.(topScope);
+}
+
+export function checkLoadedWith(container: Container, { definitions, topScope }: Compiler): void {
+  if (typesChecked.has(container)) return;
+  checkParameterTypes(definitions.loadedWith(container), topScope);
+  typesChecked.add(container);
 }
 
 const takenByAll = (name: string): boolean => name === 'name' || METAPARAMETERS.has(name);

@@ -6,7 +6,7 @@ import { stringify } from '../values/stringify.ts';
 import type { Value } from '../values/value.ts';
 import { ensureClass, findClass } from './classes.ts';
 import type { Compiler } from './compiler.ts';
-import { enterContainer, evaluateContainer, parametersOf } from './containers.ts';
+import { checkParameterTypes, enterContainer, evaluateContainer } from './containers.ts';
 import { DeclaredResource } from './declared-resource.ts';
 import { closureOf } from './expressions.ts';
 import { blame, finishCatalog } from './finish.ts';
@@ -42,9 +42,7 @@ export function openCatalog(compiler: Compiler): void {
 
 function evaluateMain({ definitions, dataTypes, topScope }: Compiler): void {
   dataTypes.assertMainAliasesAreNew();
-  // Puppet refuses an unknown type of a parameter even if nothing uses the class.
-  for (const container of definitions.mainContainers)
-    for (const { type } of parametersOf(container).list) type?.(topScope);
+  checkParameterTypes(definitions.mainContainers, topScope);
   for (const { warnings } of definitions.mainManifests) topScope.context.reportSyntaxWarnings(warnings);
   for (const { body } of definitions.mainManifests) closureOf(body)(topScope);
 }

@@ -7,7 +7,7 @@ import { ResourceType } from '../types/index.ts';
 import { stringify } from '../values/stringify.ts';
 import { isTruthy, type Value } from '../values/value.ts';
 import { addClassResource, findClass } from './classes.ts';
-import { evaluateContainer } from './containers.ts';
+import { checkLoadedWith, evaluateContainer } from './containers.ts';
 import { DeclaredResource } from './declared-resource.ts';
 import { storesExports } from './imports.ts';
 import type { ContainerScope } from './scope.ts';
@@ -62,6 +62,7 @@ export function declareResource(
     return titles.map((title) => new ResourceType('Class', declareClass(declaration, stringify(title), scope).title));
   }
   const schema = context.resourceType(type);
+  if (schema instanceof Container) checkLoadedWith(schema, context);
   if (form === 'exported' && !storesExports(context)) context.warnOnce('storeconfigs', NO_STORECONFIGS, location);
   return titles.map((title) => {
     const resource = new DeclaredResource(schema, title, scope.container, location, scope, parameters);

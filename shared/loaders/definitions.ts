@@ -136,6 +136,16 @@ export class Definitions {
     throw new PuppetError(`Could not find node statement with name 'default' or '${certname}'`);
   }
 
+  /** Everything in the files that are read to find a class or defined type, in the order of reading. */
+  loadedWith({ name }: Container): Container[] {
+    const loaded: Container[] = [];
+    for (const path of candidateManifests(this.environment, name)) {
+      loaded.push(...(this.tables.get(path)?.containers.values() ?? []));
+      if (loaded.some((container) => container.name === name)) return loaded;
+    }
+    return [];
+  }
+
   mainFunction(name: string): FunctionDefinition | undefined {
     return this.main.functions.get(name);
   }

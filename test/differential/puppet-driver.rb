@@ -16,8 +16,8 @@ module Driver
 
     def serve(input, output)
       Dir.mktmpdir('puppet-driver') do |home|
-        # Nothing of the machine's own Puppet configuration takes part.
-        folders = %w[codedir confdir logdir rundir vardir vendormoduledir]
+        # Nothing of the machine's own Puppet configuration takes part, but the modules that come with Puppet do.
+        folders = %w[codedir confdir logdir rundir vardir]
         Puppet.initialize_settings(folders.flat_map { |name| ["--#{name}", File.join(home, name)] })
         Puppet::Util::Log.newdestination(:reply)
         input.each_line { |line| output.puts(JSON.generate(reply_to(JSON.parse(line)), max_nesting: false)) }

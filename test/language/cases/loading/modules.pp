@@ -89,3 +89,9 @@ function abs($x) { 'ours' }
 notice(abs(-1))
 #=== it cannot replace a type
 type Notify = String
+#=== the types of parameters are checked in every file that is read
+include m::a
+#--- modules/m/manifests/init.pp
+class m (Nope $x) { }
+#--- modules/m/manifests/a.pp
+class m::a { }
