@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { requirePath } from '../../shared/code/sources.ts';
 import { ExportStore } from '../../shared/exports/store.ts';
 import { InputError, validate } from '../../shared/input.ts';
+import { forgetNode } from '../../shared/nodes/history.ts';
 import { CertificateAuthority } from '../../shared/pki/authority.ts';
 import { changeNameList, createToken, readNameList } from '../../shared/pki/autosign.ts';
 import { importAuthority } from '../../shared/pki/external.ts';
@@ -114,6 +115,7 @@ export function clean(certnames: string[], options: KeyOptions): Promise<void> {
     const known = await authority.clean(names);
     for (const certname of names) {
       await new ExportStore(storage).remove(certname);
+      await forgetNode(storage, certname);
       if (known.includes(certname)) console.log(`Cleaned ${certname}`);
       else if (external) console.log(`Forgot ${certname}; revoke it at the site's own CA, and import the new CRL`);
       else reportError(new InputError(`'${certname}' has no request or certificate; anything else of it is forgotten`));

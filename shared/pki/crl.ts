@@ -55,7 +55,8 @@ export function readCrl(der: Buffer): Crl {
   // A GeneralizedTime is a UTCTime to this parser.
   const fields = partsOf(signed);
   const [thisUpdate, nextUpdate] = fields.filter((field) => field instanceof UTCTime);
-  const [_algorithm, _issuer, entries] = fields.filter((field) => field instanceof Sequence);
+  // The first two sequences are the algorithm and the issuer.
+  const entries = fields.filter((field) => field instanceof Sequence)[2];
   const tagged = fields.find(({ idBlock }) => idBlock.tagClass === CONTEXT_SPECIFIC);
   const extensions = (tagged ? partsOf(partsOf(tagged)[0]) : []).map((one) => AsnParser.fromASN(one, x509.Extension));
   // Such an extension makes it a part of a list: a delta, or one of several.
