@@ -127,7 +127,10 @@ export class HoconParser {
     this.skipLines();
     const offset = this.at;
     const separator = this.match(SEPARATOR)?.[0];
-    if (separator === undefined) throw this.error('expected =, : or { after the key; if it goes on, put it in quotes');
+    if (separator === undefined) {
+      const key = path ? ` '${path.join('.')}'` : '';
+      throw this.error(`expected =, : or { after the key${key}; if it goes on, put it in quotes`);
+    }
     this.skipLines();
     if (separator === '' && this.take('{')) return this.fields(path, '}');
     if (separator !== '+=') return this.value(path);

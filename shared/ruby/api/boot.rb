@@ -13,8 +13,9 @@ $LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
   timeout uri yaml
 ].each { |library| require library }
 {
-  Benchmark: 'benchmark', DeepMerge: 'deep_merge/core', FileUtils: 'fileutils', Find: 'find', Hocon: 'hocon', Logger: 'logger', Open3: 'open3', Prime: 'prime',
-  Ripper: 'ripper', TSort: 'tsort', Tempfile: 'tempfile', Zlib: 'zlib'
+  Benchmark: 'benchmark', DeepMerge: 'deep_merge/core', FileUtils: 'fileutils', Find: 'find', Hocon: 'hocon',
+  Logger: 'logger', Open3: 'open3', Prime: 'prime', Ripper: 'ripper', TSort: 'tsort', Tempfile: 'tempfile',
+  Zlib: 'zlib'
 }.each { |name, library| Object.autoload(name, library) }
 
 %w[

@@ -16,7 +16,9 @@ module Stringless
       left = merge_sort(items.take(items.size / 2), &compare)
       right = merge_sort(items.drop(items.size / 2), &compare)
       merged = []
-      merged << (in_order?(left.first, right.first, &compare) ? left.shift : right.shift) until left.empty? || right.empty?
+      until left.empty? || right.empty?
+        merged << (in_order?(left.first, right.first, &compare) ? left.shift : right.shift)
+      end
       merged.concat(left, right)
     end
 
@@ -75,7 +77,9 @@ module Enumerable
 
       pairs = to_a.map { |item| [key.call(item), item] }
       chosen = native.bind_call(pairs, count, &:first)
-      Stringless::Host.refuse("'#{name}' with a count and equal keys") if chosen.each_cons(2).any? { |a, b| a[0] == b[0] && a != b }
+      if chosen.each_cons(2).any? { |a, b| a[0] == b[0] && a != b }
+        Stringless::Host.refuse("'#{name}' with a count and equal keys")
+      end
       chosen.map(&:last)
     end
   end
@@ -101,7 +105,11 @@ end
 
 # A C long has 32 bits here.
 module Stringless
-  def self.widen(format) = format.match?(/[!_jJ]/) ? format.gsub(/([lL])([<>]?)[!_]|([jJ])/) { "#{($1 || $3).tr('lLjJ', 'qQqQ')}#{$2}" } : format
+  def self.widen(format)
+    return format unless format.match?(/[!_jJ]/)
+
+    format.gsub(/([lL])([<>]?)[!_]|([jJ])/) { "#{($1 || $3).tr('lLjJ', 'qQqQ')}#{$2}" }
+  end
 end
 
 class Array

@@ -57,7 +57,7 @@ module Stringless
         case value
         when nil, true, false, Integer, Float, Symbol, Remote, Bytes, Puppet::Resource then value
         when String then plain_string(value)
-        when Array then copies[value] || value.each_with_object(copies[value] = []) { |item, copy| copy << portable(item, copies) }
+        when Array then copies[value] || portable_array(value, copies)
         when Hash then copies[value] || portable_hash(value, copies)
         when Regexp then Regexp.new(value.source, value.options)
         when Puppet::Pops::Types::PSensitiveType::Sensitive then value.class.new(portable(value.unwrap, copies))
@@ -67,6 +67,10 @@ module Stringless
       end
 
       private
+
+      def portable_array(array, copies)
+        array.each_with_object(copies[array] = []) { |item, copy| copy << portable(item, copies) }
+      end
 
       def portable_hash(hash, copies)
         copy = copies[hash] = {}

@@ -14,12 +14,12 @@ class Resolv
       Resource::IN::TXT => ->(text) { [text] },
       Resource::IN::PTR => ->(text) { [Name.create("#{text}.")] },
       Resource::IN::CNAME => ->(text) { [Name.create("#{text}.")] },
-      Resource::IN::MX => ->(text) { text.split.then { |preference, name| [preference.to_i, Name.create("#{name}.")] } },
+      Resource::IN::MX => ->(text) { text.split.then { |rank, name| [rank.to_i, Name.create("#{name}.")] } },
       Resource::IN::SRV => ->(text) { text.split.then { |*numbers, name| [*numbers.map(&:to_i), "#{name}."] } }
     }.freeze
 
     def initialize(config = nil)
-      @own_servers = Hash === config ? config.slice(:nameserver, :nameserver_port, :search).any? { |_, value| value } : config
+      @own_servers = Hash === config ? config.values_at(:nameserver, :nameserver_port, :search).any? : config
     end
 
     def timeouts=(_seconds); end

@@ -27,7 +27,8 @@ class Socket < BasicSocket
 
     def getaddrinfo(host, port, family = nil, type = nil, *)
       Addrinfo.getaddrinfo(host, port, family, type).map do |info|
-        [info.ipv4? ? 'AF_INET' : 'AF_INET6', info.ip_port, info.ip_address, info.ip_address, info.afamily, info.socktype, info.protocol]
+        family_name = info.ipv4? ? 'AF_INET' : 'AF_INET6'
+        [family_name, info.ip_port, info.ip_address, info.ip_address, info.afamily, info.socktype, info.protocol]
       end
     end
 
@@ -39,7 +40,9 @@ class Socket < BasicSocket
 end
 
 class Addrinfo
-  PROTOCOLS = { Socket::SOCK_STREAM => Socket::IPPROTO_TCP, Socket::SOCK_DGRAM => Socket::IPPROTO_UDP, Socket::SOCK_RAW => 0 }.freeze
+  PROTOCOLS = {
+    Socket::SOCK_STREAM => Socket::IPPROTO_TCP, Socket::SOCK_DGRAM => Socket::IPPROTO_UDP, Socket::SOCK_RAW => 0
+  }.freeze
 
   attr_reader :ip_address, :ip_port, :socktype
 
@@ -48,7 +51,9 @@ class Addrinfo
       Stringless::Host.refuse("looking up the service '#{port}'") unless port.to_s.match?(/\A\d*\z/)
       family = constant('AF', family)
       types = [constant('SOCK', type)] & PROTOCOLS.keys
-      found = addresses(host).product(types.empty? ? PROTOCOLS.keys : types).map { |address, kind| new(address, port.to_i, kind) }
+      found = addresses(host).product(types.empty? ? PROTOCOLS.keys : types).map do |address, kind|
+        new(address, port.to_i, kind)
+      end
       found.select! { |info| family.zero? || info.afamily == family }
       found.empty? ? raise(Socket::ResolutionError, 'getaddrinfo: Name or service not known') : found
     end

@@ -84,7 +84,9 @@ module Puppet
       Param = Struct.new(:name, :value)
       INSTANCES = {}
 
-      def self.at(identity) = identity && (INSTANCES[identity] ||= allocate.tap { |resource| resource.marshal_load(identity) })
+      def self.at(identity)
+        identity && (INSTANCES[identity] ||= allocate.tap { |resource| resource.marshal_load(identity) })
+      end
 
       def [](name) = Stringless::Host.ask(:parameter, marshal_dump, name.to_s)
 

@@ -17,14 +17,18 @@ module Puppet
     def self.create_type(name, &body)
       declaration = Declaration.new(name)
       declaration.instance_eval(&body)
-      raise ArgumentError, "The data type '#{name}' has no interface" unless String === declaration.description[:interface]
+      unless String === declaration.description[:interface]
+        raise ArgumentError, "The data type '#{name}' has no interface"
+      end
 
       declaration
     end
 
     def self.describe(name, path)
       created = Stringless::Code.function_file(path) { nil }
-      raise ArgumentError, "#{path} must end with 'create_type', but gave '#{created.class}'" unless Declaration === created
+      unless Declaration === created
+        raise ArgumentError, "#{path} must end with 'create_type', but gave '#{created.class}'"
+      end
       return created.description if created.description[:name].casecmp?(name)
 
       raise ArgumentError, "#{path} should define '#{name}', but defines '#{created.description[:name]}'"

@@ -54,7 +54,9 @@ module Puppet
 
         def invoke(function, scope, arguments, &block)
           arguments = arguments.dup
-          @injections.reverse_each { |at, kind| arguments.insert([at, arguments.size].min, kind == :scope ? scope : Cache.new) }
+          @injections.reverse_each do |at, kind|
+            arguments.insert([at, arguments.size].min, kind == :scope ? scope : Cache.new)
+          end
           function.send(declaration[:method], *arguments, &block)
         end
 
@@ -74,7 +76,8 @@ module Puppet
           raise ArgumentError, 'A dispatch can have only one block' if declaration[:block]
           raise ArgumentError, 'The name of a block must be a Symbol' unless Symbol === type_and_name.fetch(-1, :block)
 
-          declaration[:block] = { type: type_and_name.size == 2 ? type_text(type_and_name.first) : 'Callable', optional: }
+          type = type_and_name.size == 2 ? type_text(type_and_name.first) : 'Callable'
+          declaration[:block] = { type:, optional: }
         end
 
         def type_text(type)
@@ -133,7 +136,9 @@ module Puppet
 
         # Without a `dispatch`, the method that has the function's name takes whatever its parameters allow.
         def dispatch_by_name(method)
-          raise ArgumentError, "there is neither a dispatch nor a method named '#{method}'" unless method_defined?(method)
+          unless method_defined?(method)
+            raise ArgumentError, "there is neither a dispatch nor a method named '#{method}'"
+          end
 
           parameters = instance_method(method).parameters
           dispatch(method) do
@@ -175,10 +180,16 @@ module Puppet
     def self.load(name, path)
       @loaded[path] ||= begin
         created = Stringless::Code.function_file(path) do |source|
-          raise ArgumentError, "#{path} does not call 'create_function'" unless source.include?('Puppet::Functions.create_function')
+          unless source.include?('Puppet::Functions.create_function')
+            raise ArgumentError, "#{path} does not call 'create_function'"
+          end
         end
-        raise ArgumentError, "#{path} must end with 'create_function', but gave '#{created.class}'" unless Class === created
-        raise ArgumentError, "#{path} should define '#{name}', but defines '#{created.name}'" unless created.name == name
+        unless Class === created
+          raise ArgumentError, "#{path} must end with 'create_function', but gave '#{created.class}'"
+        end
+        unless created.name == name
+          raise ArgumentError, "#{path} should define '#{name}', but defines '#{created.name}'"
+        end
 
         created.new(nil, nil)
       end

@@ -50,13 +50,13 @@ module Stringless
 
     guard(Puppet)
     guard(SemanticPuppet)
-    [Puppet::Resource, Puppet::Node, Puppet::Node::Facts, Puppet::Node::Environment, Puppet::Module, Puppet::Util::Log].each do |owner|
-      owner.extend(Namespace)
-    end
     [
-      HostIterator, OrderedValue, SemanticPuppet::VersionRange, Puppet::Pops::Types::PAnyType, Puppet::Pops::Types::Iterable,
-      Puppet::Settings, Puppet::Module, Puppet::Node, Puppet::Node::Environment, Puppet::Resource, Puppet::Resource::Catalog,
-      Puppet::Resource::Type, Puppet::Resource::TypeCollection,
+      Puppet::Resource, Puppet::Node, Puppet::Node::Facts, Puppet::Node::Environment, Puppet::Module, Puppet::Util::Log
+    ].each { |owner| owner.extend(Namespace) }
+    [
+      HostIterator, OrderedValue, SemanticPuppet::VersionRange, Puppet::Pops::Types::PAnyType,
+      Puppet::Pops::Types::Iterable, Puppet::Settings, Puppet::Module, Puppet::Node, Puppet::Node::Environment,
+      Puppet::Resource, Puppet::Resource::Catalog, Puppet::Resource::Type, Puppet::Resource::TypeCollection,
       Puppet::Parser::Compiler, Puppet::Pops::Loader::Loader, Puppet::Pops::Evaluator::PuppetProc
     ].each { |owner| owner.include(Instance) }
     Stringless.forbid(Puppet::Parser::Scope, "'Scope#%s'", SCOPE_METHODS)

@@ -42,7 +42,9 @@ module Puppet
           return if DEFINED.key?(name.to_sym)
 
           created = Stringless::Code.function_file(path) { |source, compiled| check_source(path, source, compiled) }
-          raise ArgumentError, "#{path} must end with 'newfunction', but gave '#{created.class}'" unless Hash === created
+          unless Hash === created
+            raise ArgumentError, "#{path} must end with 'newfunction', but gave '#{created.class}'"
+          end
           return if created[:name] == "function_#{name}"
 
           raise ArgumentError, "#{path} should define 'function_#{name}', but defines '#{created[:name]}'"
@@ -52,7 +54,8 @@ module Puppet
           raise ArgumentError, "function_#{name} takes its arguments in one array" unless Array === arguments
           return if arity < 0 ? arguments.size >= ~arity : arguments.size == arity
 
-          raise ArgumentError, "#{name}(): Wrong number of arguments given (#{arguments.size} for #{arity < 0 ? "minimum #{~arity}" : arity})"
+          wanted = arity < 0 ? "minimum #{~arity}" : arity
+          raise ArgumentError, "#{name}(): Wrong number of arguments given (#{arguments.size} for #{wanted})"
         end
 
         def copy_result(value)
@@ -66,14 +69,18 @@ module Puppet
         private
 
         def check_source(path, source, compiled)
-          method = source.match?(/\bdef\s/) && compiled.to_a.flatten.each_cons(2).find { |code, _| %i[definemethod definesmethod].include?(code) }
+          bytecode = source.match?(/\bdef\s/) ? compiled.to_a.flatten : []
+          method = bytecode.each_cons(2).find { |code, _| %i[definemethod definesmethod].include?(code) }
           raise SecurityError, "#{path} defines the method '#{method.last}', which a legacy function may not" if method
           raise ArgumentError, "#{path} does not call 'newfunction'" unless source.match?(/^[^#]*\bnewfunction\b/)
         end
       end
 
       {
-        rvalue: %w[digest file fqdn_rand generate inline_template md5 scanf sha1 sha256 shellquote sprintf tagged template versioncmp],
+        rvalue: %w[
+          digest file fqdn_rand generate inline_template md5 scanf sha1 sha256 shellquote sprintf tagged template
+          versioncmp
+        ],
         statement: %w[contain create_resources fail include realize require tag]
       }.each do |type, names|
         names.each { |name| newfunction(name, type:) { |arguments| call_function(name, arguments) } }
@@ -82,10 +89,12 @@ module Puppet
 
       %w[
         assert_type binary_file break defined dig each epp filter find_file hiera hiera_array hiera_hash hiera_include
-        inline_epp lest lookup map match new next reduce regsubst return reverse_each slice split step strftime then type
-        with
+        inline_epp lest lookup map match new next reduce regsubst return reverse_each slice split step strftime then
+        type with
       ].each do |name|
-        newfunction(name, type: :rvalue) { |_| raise ParseError, "#{name}() has no function_#{name}; use call_function" }
+        newfunction(name, type: :rvalue) do |_|
+          raise ParseError, "#{name}() has no function_#{name}; use call_function"
+        end
       end
     end
   end

@@ -107,7 +107,10 @@ module Puppet
 
       def description
         patterns = title_patterns.map { |pattern, fields| describe_pattern(pattern, fields) } if own_title_patterns?
-        { name:, attributes: @attributes.keys, namevars: key_attributes, titlePatterns: patterns, isomorphic: !!isomorphic? }.compact
+        {
+          name:, attributes: @attributes.keys, namevars: key_attributes, titlePatterns: patterns,
+          isomorphic: !!isomorphic?
+        }.compact
       end
 
       private
@@ -124,7 +127,7 @@ module Puppet
       rescue NoMethodError, TypeError => e
         return if parameter.isnamevar? || !RubyVM::InstructionSequence.of(body).disasm.include?('isnamevar')
 
-        Stringless::Host.refuse("the parameter '#{parameter.name}' of the type '#{name}', which fails with \"#{e.message}\",")
+        Stringless::Host.refuse("the parameter '#{parameter.name}' of '#{name}', which fails with \"#{e.message}\",")
       end
 
       def method_missing(name, *)
@@ -135,10 +138,17 @@ module Puppet
 
       def describe_pattern(pattern, fields)
         attributes = fields.map do |name, convert|
-          unchanged = convert.nil? || [' Ab/1:c ', '12', nil].all? { |probe| (convert.call(probe) rescue !probe).equal?(probe) }
-          unchanged ? name : Stringless::Host.refuse("a title pattern of '#{self.name}' that converts '#{name}' with a proc")
+          next name if convert.nil? || identity?(convert)
+
+          Stringless::Host.refuse("a title pattern of '#{self.name}' that converts '#{name}' with a proc")
         end
         { pattern: pattern.to_s, attributes: }
+      end
+
+      def identity?(convert)
+        [' Ab/1:c ', '12', nil].all? { |probe| convert.call(probe).equal?(probe) }
+      rescue StandardError
+        false
       end
 
       # The host knows the names of a type's attributes, but not which of them are properties.
@@ -147,8 +157,9 @@ module Puppet
         newtype(name) do
           known['attributes'].each { |attribute| newparam(attribute, namevar: known['namevars'].include?(attribute)) }
           define_singleton_method(:key_attributes) { known['namevars'].map(&:to_sym) }
-          Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", %i[properties title_patterns newparam newproperty])
-          Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", %i[provider defaultprovider]) unless Type.recording
+          unknown = %i[properties title_patterns newparam newproperty]
+          unknown += %i[provider defaultprovider] unless Type.recording
+          Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", unknown)
           define_singleton_method(:const_missing) { |constant| const_set(constant, Class.new(Property)) }
         end
       end
@@ -162,7 +173,9 @@ module Puppet
           behaviour = options[:behaviour] || options[:behavior]
           %i[namevar parameter].include?(behaviour) ? newparam(name, namevar: behaviour == :namevar) : newproperty(name)
         end
-        patterns = definition[:title_patterns]&.map { |entry| [entry[:pattern], Regexp.new(entry[:pattern]).names.map { [_1] }] }
+        patterns = definition[:title_patterns]&.map do |entry|
+          [entry[:pattern], Regexp.new(entry[:pattern]).names.map { [_1] }]
+        end
         first = definition[:attributes].keys.find { |name| attrclass(name).isnamevar? }
         define_singleton_method(:title_patterns) { patterns || [[/(.*)/m, [[first]]]] }
       end

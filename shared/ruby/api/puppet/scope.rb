@@ -7,8 +7,8 @@ module Puppet
       ALWAYS_DEFINED = %w[module_name caller_module_name].freeze
       # These see only their arguments, so what else is shared need not be brought up to date for them.
       PURE_FUNCTIONS = Set.new(%w[
-        abs capitalize chomp digest downcase empty fqdn_rand join keys length lstrip match md5 regsubst rstrip scanf sha1
-        sha256 shellquote size split sprintf strftime strip upcase versioncmp
+        abs capitalize chomp digest downcase empty fqdn_rand join keys length lstrip match md5 regsubst rstrip scanf
+        sha1 sha256 shellquote size split sprintf strftime strip upcase versioncmp
       ]).freeze
 
       def self.top = @top ||= Stringless::Host.ask(:top_scope)
@@ -22,7 +22,11 @@ module Puppet
       alias [] lookupvar
 
       def include?(name) = !Stringless::Host.ask(:variable, self, name).first.nil?
-      def exist?(name) = ALWAYS_DEFINED.include?(name.delete_prefix('::')) || !Stringless::Host.ask(:variable, self, name).empty?
+
+      def exist?(name)
+        ALWAYS_DEFINED.include?(name.delete_prefix('::')) || !Stringless::Host.ask(:variable, self, name).empty?
+      end
+
       def to_hash(*) = Stringless::Host.ask(:variables, self)
 
       def setvar(name, value, _options = nil)
@@ -33,7 +37,8 @@ module Puppet
 
       def call_function(name, arguments, &block)
         way = !block && PURE_FUNCTIONS.include?(name.to_s) ? :ask : :call
-        Stringless::Host.public_send(way, :call_function, self, name.to_s, Pops::Evaluator::PuppetProc.unwrap(block), *arguments)
+        callable = Pops::Evaluator::PuppetProc.unwrap(block)
+        Stringless::Host.public_send(way, :call_function, self, name.to_s, callable, *arguments)
       end
 
       def compiler = Compiler.current
@@ -53,7 +58,9 @@ module Puppet
       alias inspect to_s
 
       def lookupdefaults(type)
-        Stringless::Host.ask(:resource_defaults, self, type.to_s).to_h { |name, value| [name.to_sym, Resource::Param.new(name.to_sym, value)] }
+        Stringless::Host.ask(:resource_defaults, self, type.to_s).to_h do |name, value|
+          [name.to_sym, Resource::Param.new(name.to_sym, value)]
+        end
       end
 
       def source = Puppet::Resource::Type.from(Stringless::Host.ask(:scope_source, self))

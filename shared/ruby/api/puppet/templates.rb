@@ -45,9 +45,9 @@ module Puppet
 
       def self.compile(key, path, text)
         body = Stringless::Code.cached(key) do
-          code = Util.create_erb(text || Stringless::Code.read(path)).src.sub(/\A#coding:.*\n/, '').force_encoding(Encoding::UTF_8)
-          path ||= '(erb)'
-          RubyVM::InstructionSequence.compile("class Puppet::Parser::TemplateWrapper; proc do #{LOCALS}\n#{code}\nend; end", path, path, 0)
+          code = Util.create_erb(text || Stringless::Code.read(path)).src.sub(/\A#coding:.*\n/, '')
+          code = "class #{self}; proc do #{LOCALS}\n#{code.force_encoding(Encoding::UTF_8)}\nend; end"
+          RubyVM::InstructionSequence.compile(code, path || '(erb)', path || '(erb)', 0)
         end
         define_method(:"__template_#{METHODS.size}", &body.eval)
       end

@@ -78,7 +78,8 @@ module Puppet
 
           subject = yield(subject) if block_given?
           subject = format(*subject) if Array === subject
-          raise TypeAssertionError, TypeMismatchDescriber.describe_mismatch("#{subject} has wrong type,", type, TypeCalculator.infer_set(value))
+          actual = TypeCalculator.infer_set(value)
+          raise TypeAssertionError, TypeMismatchDescriber.describe_mismatch("#{subject} has wrong type,", type, actual)
         end
       end
 
@@ -87,8 +88,12 @@ module Puppet
           define_singleton_method(name.gsub(/\B(?=[A-Z])/, '_').downcase) { TypeParser.parse(name) }
         end
 
-        { array_of: 'Array', optional: 'Optional', variant: 'Variant', not_undef: 'NotUndef', sensitive: 'Sensitive' }.each do |method, name|
-          define_singleton_method(method) { |*types| TypeParser.parse("#{name}[#{types.map { PTypeAliasType === _1 ? _1.name : _1 }.join(', ')}]") }
+        {
+          array_of: 'Array', optional: 'Optional', variant: 'Variant', not_undef: 'NotUndef', sensitive: 'Sensitive'
+        }.each do |method, name|
+          define_singleton_method(method) do |*types|
+            TypeParser.parse("#{name}[#{types.map { PTypeAliasType === _1 ? _1.name : _1 }.join(', ')}]")
+          end
         end
       end
 

@@ -22,7 +22,10 @@ module Stringless
   # An instance of an Object type, such as Deferred.
   class HostObject < HostValue
     def _pcore_type = Host.ask(:infer, self)
-    def respond_to_missing?(name, _private) = !name.start_with?('to_', 'marshal_') && Host.ask(:has_member, self, name.to_s)
+
+    def respond_to_missing?(name, _private)
+      !name.start_with?('to_', 'marshal_') && Host.ask(:has_member, self, name.to_s)
+    end
 
     def method_missing(name, *arguments, &block)
       found = Host.call(:member, self, name.to_s, Puppet::Pops::Evaluator::PuppetProc.unwrap(block), *arguments)
@@ -102,7 +105,10 @@ module Puppet
       class Timestamp < TimeData
         def self.now = create('Timestamp')
         def self.from_time(time) = parse(time.getutc.strftime('%FT%T.%N UTC'))
-        def self.parse(text, format = :default, zone = nil) = create('Timestamp', text, *(zone || format != :default ? [format, *zone] : []))
+
+        def self.parse(text, format = :default, zone = nil)
+          create('Timestamp', text, *(zone || format != :default ? [format, *zone] : []))
+        end
 
         def to_time = ::Time.at(Rational(nsecs, NSECS_PER_SEC)).utc
         def strftime(format) = to_time.strftime(format)
