@@ -97,7 +97,7 @@ notice(inline_template('<%= @twice.to_yaml %> <%= @twice.to_json %>'))
 
 #=== a template in a parameter's default
 $z = 'top'
-class kit ($given, $x = 1, $y = inline_template('<%= [@given, @x, @z, @title, scope["x"]] %>'), $z = 2) { notice($y) }
+class kit ($given, $x = 1, $y = inline_template('<%= [@given, @x, @z, @title, scope["x"], scope.to_hash.key?("x")] %>'), $z = 2) { notice($y) }
 class { 'kit': given => 0 }
 function f($x = 1, $y = inline_template('<%= [@x, @z, scope["x"]] %>'), $z = 2) { notice($y) }
 f()
