@@ -68,6 +68,7 @@ program
   .addOption(options.pathOption('--state <dir>', 'where to keep code, nodes and the CA').makeOptionMandatory())
   .option('--port <number>', 'the HTTPS port on 127.0.0.1; 0 takes a free one', options.wholeNumber(0, 65_535), 8140)
   .option('--ca-port <number>', 'give the CA a port of its own, as on AWS', options.wholeNumber(0, 65_535))
+  .addOption(options.pathOption('--eyaml-keys <file>', 'a private key in PEM, or JSON from key paths to keys'))
   .option('--autosign', 'sign every acceptable certificate request')
   .addOption(options.pathOption('--tls-cert <file>', "the server's certificate, if it is from the site's own CA"))
   .addOption(options.pathOption('--tls-key <file>', "that certificate's key"))
@@ -112,6 +113,34 @@ options
   .option('--parameters', "remove the node's parameters")
   .option('--environment', 'leave the environment to the agent again')
   .action(async (certname, given) => (await classificationCommands()).removeClassification(certname, given));
+
+const environments = program.command('environments').description('manage what is deployed');
+const environmentsCommands = () => import('./commands/environments.ts');
+
+options
+  .withStorage(environments.command('list [name]', { isDefault: true }))
+  .description("each environment's code version, or one environment's history")
+  .addOption(options.format())
+  .action(async (name, given) => (await environmentsCommands()).listEnvironments(name, given));
+
+options
+  .withStorage(environments.command('rollback <name>'))
+  .description('serve an earlier code version again')
+  .option('--to <code_id>', 'one from its history, or the start of one (default: the one before this)')
+  .action(async (name, given) => (await environmentsCommands()).rollBackEnvironment(name, given));
+
+options
+  .withStorage(environments.command('remove <name>'))
+  .description('stop serving an environment; its code stays until it is pruned')
+  .option('--force', 'even if nodes are classified into it')
+  .action(async (name, given) => (await environmentsCommands()).removeEnvironment(name, given));
+
+options
+  .withStorage(environments.command('prune'))
+  .description('delete code that no environment or node needs')
+  .option('--keep <number>', 'earlier versions to keep for each environment', options.wholeNumber(0, 20), 5)
+  .option('--dry-run', 'only say what would go')
+  .action(async (given) => (await environmentsCommands()).pruneEnvironments(given));
 
 const nodes = program.command('nodes').description('see what agents have sent');
 const nodesCommands = () => import('./commands/nodes.ts');

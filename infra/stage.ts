@@ -20,6 +20,11 @@ const stageSchema = z.strictObject({
   ownershipCertificateArn: certificateArn,
   /** The Puppet CA's certificate, in S3. API Gateway reads it again only when `version` changes. */
   truststore: z.strictObject({ bucket: z.string().min(3), key: z.string().min(1), version: z.string().optional() }),
+  /** A secret in Secrets Manager with the eyaml keys. */
+  eyamlSecretArn: z
+    .string()
+    .regex(/^arn:aws[\w-]*:secretsmanager:.+:secret:.+-\w{6}$/, "expected a secret's complete ARN")
+    .optional(),
   /** Whether the table and the bucket outlive the stack. */
   retainData: z.boolean().default(true),
   /** How long facts and reports are kept. */

@@ -3,18 +3,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { copyFleet, shared } from './reference.js';
-import { startProcess, startServer } from './servers.js';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return String(port);
-}
+import { freePort, startProcess, startServer } from './servers.js';
 
 /** Gives the port, the public modules that the server uses, and a way to stop it. */
 async function startPuppetServer(environments) {

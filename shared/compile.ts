@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { BinaryStrings } from './catalog/binary-strings.ts';
+import type { Catalog } from './catalog/catalog.ts';
 import { toRichData } from './catalog/rich-data.ts';
 import { serializeCatalog } from './catalog/serialize.ts';
 import type { Environment } from './code/environment.ts';
@@ -17,6 +18,8 @@ export interface CompileOptions {
   readonly codeId?: string;
   /** The catalog's version; the time in seconds, unless given. */
   readonly version?: string;
+  /** Sees the finished catalog, for what a caller needs beside its JSON. */
+  readonly inspect?: (catalog: Catalog) => void;
 }
 
 export interface CompileFailure {
@@ -122,6 +125,7 @@ export function compile(
         binaryStrings: compiler.service(BinaryStrings),
         toData: (value) => toData(value, compiler),
       });
+      options.inspect?.(compiler.catalog);
       return { catalog, exports };
     });
     return { ok: true, ...output, logs: logs() };

@@ -8,3 +8,5 @@ export const environmentName = z
 export const certname = z
   .string()
   .regex(/^[a-z0-9_][a-z0-9_.@:-]{0,254}$/, 'a certname has only lower-case letters, digits and _ . @ : -');
+
+export const codeId = z.string().regex(/^[0-9a-f]{64}$/, 'a code id is 64 hexadecimal digits');

@@ -1,18 +1,20 @@
 import { availableParallelism } from 'node:os';
 import { createAgentHandler } from '../../functions/agent/handler.ts';
 import { LOCAL_SERVER } from '../../shared/classification/server-facts.ts';
-import { DiskFiles } from '../../shared/code/disk-files.ts';
+import { requirePath } from '../../shared/code/sources.ts';
 import { stageServices } from '../../shared/worker/stage-services.ts';
 import { startCompiler } from '../compiler.ts';
 import { openDoors, type DoorOptions } from '../gateway/doors.ts';
 import { installLambdaRuntime } from '../gateway/lambda-runtime.ts';
 import { deployFolders, type FolderOptions } from '../local/deploy-folders.ts';
 import { startExpiry } from '../local/expiry.ts';
+import { localEyamlKeys } from '../local/eyaml-keys.ts';
 import { openState } from '../local/state.ts';
 import { terminalLog as log } from '../local/terminal-log.ts';
 import type { LimitOptions } from '../options.ts';
 
 export interface ServeOptions extends FolderOptions, LimitOptions, DoorOptions {
+  readonly eyamlKeys?: string;
   readonly workers?: number;
   readonly retentionDays: number;
 }
@@ -20,12 +22,9 @@ export interface ServeOptions extends FolderOptions, LimitOptions, DoorOptions {
 type Keep = <T extends { close(): Promise<void> }>(resource: T) => T;
 
 async function start(options: ServeOptions, keep: Keep): Promise<void> {
+  if (options.eyamlKeys !== undefined) requirePath(options.eyamlKeys, 'file', 'The file of eyaml keys');
   const storage = keep(await openState(options.state, 'server'));
-  const keys = await deployFolders(storage, options, log);
-  const readKey = async (path: string): Promise<Uint8Array | undefined> => {
-    const onDisk = keys.get(path);
-    return onDisk === undefined ? undefined : new DiskFiles().read(onDisk);
-  };
+  const readKey = localEyamlKeys(await deployFolders(storage, options, log), options.eyamlKeys);
   const size = options.workers ?? Math.min(availableParallelism(), 4);
   const services = stageServices(storage, readKey);
   const compiler = keep(startCompiler(options, { size, services }));

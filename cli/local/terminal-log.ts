@@ -1,11 +1,10 @@
 import type { Log, LogFields } from '../../functions/http/log.ts';
-
-const SHOWN_OF_CODE_ID = 12;
+import { shortId } from '../table.ts';
 
 function writer(label: string): (message: string, fields: LogFields) => void {
   return (message, fields) => {
     const details = Object.entries(fields).map(
-      ([name, value]) => `${name}=${name === 'code_id' ? String(value).slice(0, SHOWN_OF_CODE_ID) : value}`,
+      ([name, value]) => `${name}=${name === 'code_id' ? shortId(String(value)) : value}`,
     );
     // Clients choose some of this text, and must not get to write a line of their own or steer the terminal.
     const line = [message, ...details].join('  ').replace(/\p{Cc}/gu, (control) => (control === '\n' ? '\n  ' : ' '));

@@ -3,6 +3,9 @@ import { z } from 'zod';
 import { classify } from '../../shared/classification/classify.ts';
 import { serverFacts } from '../../shared/classification/server-facts.ts';
 import { ExportStore } from '../../shared/exports/store.ts';
+import { isChecksumType } from '../../shared/file-server/checksums.ts';
+import type { FileServers } from '../../shared/file-server/file-servers.ts';
+import { makeStatic } from '../../shared/file-server/static-catalog.ts';
 import { validate } from '../../shared/input.ts';
 import { saveFacts, type SentFacts } from '../../shared/nodes/history.ts';
 import type { Identity } from '../../shared/pki/identity.ts';
@@ -26,6 +29,12 @@ const formSchema = environmentQuery.extend({
   facts: z.string({ error: 'missing' }).transform(decodeField),
   facts_format: z.literal(JSON_TYPE),
   check_environment: z.string().optional(),
+  static_catalog: z.string().optional(),
+  // In the agent's order of preference.
+  checksum_type: z
+    .string()
+    .default('sha256')
+    .transform((types) => types.split('.').find(isChecksumType)),
 });
 
 /** Sends an agent to another environment, for its plugins, without the cost of a compile. */
@@ -34,16 +43,19 @@ function emptyCatalog(name: string, environment: string): string {
   return JSON.stringify({ tags: [], name, ...identity, environment, resources: [], edges: [], classes: [] });
 }
 
-function jobFor(client: Identity, facts: string, server: string, assignment: Assignment): Job {
+function jobFor(client: Identity, form: z.infer<typeof formSchema>, server: string, assignment: Assignment): Job {
   const { environment, codeId, classes, parameters } = assignment;
   const { certname, extensions: trustedExtensions } = client;
   return {
-    code: { kind: 'deployed', environment, codeId },
-    node: { certname, facts, trustedExtensions, classes, parameters, serverFacts: server },
+    code: { kind: 'deployed', environment, codeId, isStatic: form.static_catalog === 'true' },
+    node: { certname, facts: form.facts, trustedExtensions, classes, parameters, serverFacts: server },
   };
 }
 
-export function catalogRoute({ storage, compiler, server, retentionDays, log }: AgentServices): Route {
+export function catalogRoute(
+  { storage, compiler, server, retentionDays, log }: AgentServices,
+  fileServers: FileServers,
+): Route {
   const compileLog = new CompileLog(log);
   const exportStore = new ExportStore(storage);
   const headStart = new HeadStart();
@@ -64,11 +76,12 @@ export function catalogRoute({ storage, compiler, server, retentionDays, log }: 
     const facts = readFacts(form.facts, certname);
 
     const compile = headStart.begin(certname, form.environment, (assignment) =>
-      compiler.compile(jobFor(client, form.facts, serverJson, assignment)),
+      compiler.compile(jobFor(client, form, serverJson, assignment)),
     );
     const replaceExports = exportStore.prepareReplacing(certname, retentionDays);
-    const { environment, codeId, classes, parameters } = await classify(storage.table, certname, form.environment);
-    if (!codeId) throw unknownEnvironment(environment);
+    const { environment, pointer, classes, parameters } = await classify(storage.table, certname, form.environment);
+    if (!pointer) throw unknownEnvironment(environment);
+    const { code_id: codeId, deployed_at: deployedAt } = pointer;
     if (environment !== form.environment && form.check_environment === 'true') {
       return { type, headers, body: emptyCatalog(certname, environment) };
     }
@@ -87,8 +100,14 @@ export function catalogRoute({ storage, compiler, server, retentionDays, log }: 
       return keepFacts({ ...client, facts, environment, codeId });
     });
     if (!result.ok) throw new HttpError(500, `${result.error.message} on node ${certname}`);
+
+    let body: Uint8Array = result.catalog;
+    if (result.sourcedFiles.length > 0 && form.checksum_type) {
+      const fileServer = await fileServers.open(environment, codeId);
+      body = await makeStatic(body, result.sourcedFiles, fileServer, { checksumType: form.checksum_type, deployedAt });
+    }
     await replaceExports(result.exports);
-    return { type, headers, body: result.catalog };
+    return { type, headers, body };
   }
 
   return { method: 'POST', path: '/puppet/v3/catalog/', answer: forThatNode(answer) };

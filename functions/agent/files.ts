@@ -1,12 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { CodeStore } from '../../shared/code/version/code-store.ts';
-import { pointerOf } from '../../shared/code/version/pointer.ts';
+import { pointerOf, type Pointer } from '../../shared/code/version/pointer.ts';
+import type { FileEntry } from '../../shared/code/version/tree.ts';
 import { CHECKSUM_TYPES } from '../../shared/file-server/checksums.ts';
-import { FileServer, type MetadataOptions } from '../../shared/file-server/file-server.ts';
+import type { FileServer, MetadataOptions } from '../../shared/file-server/file-server.ts';
+import type { FileServers } from '../../shared/file-server/file-servers.ts';
 import { validate } from '../../shared/input.ts';
+import { codeId } from '../../shared/names.ts';
 import { HttpError } from '../http/errors.ts';
-import { JSON_TYPE, jsonReply, type Reply } from '../http/reply.ts';
+import { BINARY_TYPE, JSON_TYPE, jsonReply, type Reply } from '../http/reply.ts';
 import type { Request } from '../http/request.ts';
 import type { Route } from '../http/router.ts';
 import { forAnyNode } from './authorize.ts';
@@ -30,7 +33,7 @@ const metadataQuery = z.object({
   max_files: wholeNumber.default(0),
 });
 
-function metadataOptions(request: Request): MetadataOptions {
+function metadataOptions(request: Request, pointer: Pointer): MetadataOptions {
   request.negotiate([JSON_TYPE]);
   const query = validate(metadataQuery, request.query(), 'The query');
   return {
@@ -40,48 +43,65 @@ function metadataOptions(request: Request): MetadataOptions {
     depth: query.recurse === 'false' ? 0 : (query.recurselimit ?? Infinity),
     ignore: request.queryValues('ignore'),
     maxFiles: query.max_files,
+    deployedAt: pointer.deployed_at,
   };
 }
 
-/** `version` differs whenever the server's answers may. */
-type Answer = (request: Request, key: string, server: FileServer, version: string) => Promise<Reply | undefined>;
+const staticQuery = environmentQuery.extend({ code_id: z.string({ error: 'missing' }).pipe(codeId) });
 
-export function fileRoutes({ storage }: AgentServices): Route[] {
+interface Found {
+  readonly server: FileServer;
+  readonly environment: string;
+  readonly pointer: Pointer;
+}
+
+function route(name: string, answer: (request: Request, key: string) => Promise<Reply | undefined>): Route {
+  return {
+    method: 'GET',
+    path: `/puppet/v3/${name}/`,
+    answer: forAnyNode(async (request, _client, key) => {
+      const reply = await answer(request, key);
+      if (!reply) throw new HttpError(404, `Could not find ${name} ${key}`, 'RESOURCE_NOT_FOUND');
+      return reply;
+    }),
+  };
+}
+
+export function fileRoutes({ storage }: AgentServices, fileServers: FileServers): Route[] {
   const store = new CodeStore(storage.objects);
-  const servers = new LRUCache<string, Promise<FileServer>>({ max: 16 });
   const searches = new LRUCache<string, Uint8Array>({
     maxSize: 32 << 20,
     sizeCalculation: (bytes, key) => bytes.length + key.length,
   });
 
-  const route = (name: string, answer: Answer): Route => ({
-    method: 'GET',
-    path: `/puppet/v3/${name}/`,
-    answer: forAnyNode(async (request, _client, key) => {
-      const { environment } = validate(environmentQuery, request.query(), 'The query');
-      const pointer = (await storage.table.get(pointerOf(environment)))?.value;
-      if (!pointer) throw unknownEnvironment(environment);
-      const version = `${environment}/${pointer.code_id}/${pointer.deployed_at}`;
-      let server = servers.get(version);
-      if (!server) {
-        servers.set(version, (server = FileServer.open(store, environment, pointer)));
-        server.catch(() => servers.delete(version));
-      }
-      const reply = await answer(request, key, await server, version);
-      if (!reply) throw new HttpError(404, `Could not find ${name} ${key}`, 'RESOURCE_NOT_FOUND');
-      return reply;
-    }),
-  });
+  async function current(request: Request): Promise<Found> {
+    const { environment } = validate(environmentQuery, request.query(), 'The query');
+    const pointer = (await storage.table.get(pointerOf(environment)))?.value;
+    if (!pointer) throw unknownEnvironment(environment);
+    return { server: await fileServers.open(environment, pointer.code_id), environment, pointer };
+  }
+
+  async function content(request: Request, file: FileEntry | undefined): Promise<Reply | undefined> {
+    const type = request.negotiate([BINARY_TYPE]);
+    if (!file) return undefined;
+    const { size, sha256 } = file;
+    return {
+      type,
+      body: size <= MAX_HELD_BYTES ? await store.readBlob(sha256) : { size, chunks: await store.streamBlob(sha256) },
+    };
+  }
 
   return [
-    route('file_metadata', async (request, key, server) => {
-      const metadata = await server.metadata(key, metadataOptions(request));
+    route('file_metadata', async (request, key) => {
+      const { server, pointer } = await current(request);
+      const metadata = await server.metadata(key, metadataOptions(request, pointer));
       return metadata && jsonReply(metadata);
     }),
 
-    route('file_metadatas', async (request, key, server, version) => {
-      const options = metadataOptions(request);
-      const search = JSON.stringify([version, key, options]);
+    route('file_metadatas', async (request, key) => {
+      const { server, environment, pointer } = await current(request);
+      const options = metadataOptions(request, pointer);
+      const search = JSON.stringify([environment, pointer.code_id, key, options]);
       let body = searches.get(search);
       if (!body) {
         const found = await server.search(key, options);
@@ -91,15 +111,15 @@ export function fileRoutes({ storage }: AgentServices): Route[] {
       return { type: JSON_TYPE, body, isCached: true };
     }),
 
-    route('file_content', async (request, key, server) => {
-      const type = request.negotiate(['application/octet-stream']);
-      const file = server.file(key);
-      if (!file) return undefined;
-      const { size, sha256 } = file;
-      return {
-        type,
-        body: size <= MAX_HELD_BYTES ? await store.readBlob(sha256) : { size, chunks: await store.streamBlob(sha256) },
-      };
+    route('file_content', async (request, key) => content(request, (await current(request)).server.file(key))),
+
+    // From the catalog's own code version, whatever the environment serves by now.
+    route('static_file_content', async (request, key) => {
+      const { environment, code_id } = validate(staticQuery, request.query(), 'The query');
+      if (!(await store.has('listings', code_id))) {
+        throw new HttpError(404, `The code version ${code_id} is gone; ask for a new catalog`);
+      }
+      return content(request, (await fileServers.open(environment, code_id)).staticFile(key));
     }),
   ];
 }

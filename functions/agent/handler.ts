@@ -1,9 +1,12 @@
+import { CodeStore } from '../../shared/code/version/code-store.ts';
+import { FileServers } from '../../shared/file-server/file-servers.ts';
 import { createHandler, type StreamingHandler } from '../http/handler.ts';
 import { TEXT_TYPE } from '../http/reply.ts';
 import type { Route } from '../http/router.ts';
 import { unlessRevoked } from './authorize.ts';
 import { catalogRoute } from './catalog.ts';
 import { factsRoute } from './facts.ts';
+import { filebucketRoutes } from './filebucket.ts';
 import { fileRoutes } from './files.ts';
 import { nodeRoute } from './node.ts';
 import { reportRoute } from './report.ts';
@@ -16,7 +19,14 @@ const statusRoutes = ['', '/server', '/master'].map((service): Route => ({
 }));
 
 export function createAgentHandler(services: AgentServices): StreamingHandler {
-  const nodeRoutes = [catalogRoute, nodeRoute, factsRoute, reportRoute].map((create) => create(services));
-  const routes = unlessRevoked(services.storage.table, [...nodeRoutes, ...fileRoutes(services)]);
+  const fileServers = new FileServers(new CodeStore(services.storage.objects));
+  const routes = unlessRevoked(services.storage.table, [
+    catalogRoute(services, fileServers),
+    nodeRoute(services),
+    factsRoute(services),
+    reportRoute(services),
+    ...fileRoutes(services, fileServers),
+    ...filebucketRoutes(services),
+  ]);
   return createHandler([...routes, ...statusRoutes], services.log);
 }

@@ -2,6 +2,8 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import { z } from 'zod';
 import { validate } from '../../shared/input.ts';
 import { openAwsStorage } from '../../shared/storage/aws-storage.ts';
+import { eyamlKeys } from '../../shared/storage/eyaml-keys.ts';
+import { ManagedSecret } from '../../shared/storage/managed-secret.ts';
 import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
 import { createAgentHandler } from './handler.ts';
@@ -12,11 +14,13 @@ const environmentSchema = z.object({
   STRINGLESS_SERVER_NAME: z.string(),
   STRINGLESS_TIME_LIMIT: z.coerce.number().positive(),
   STRINGLESS_RETENTION_DAYS: z.coerce.number().positive(),
+  STRINGLESS_EYAML_SECRET: z.string().optional(),
   AWS_LAMBDA_FUNCTION_MEMORY_SIZE: z.coerce.number().positive(),
 });
 
 const settings = validate(environmentSchema, process.env, "The function's environment");
 const storage = openAwsStorage(settings.STRINGLESS_TABLE, settings.STRINGLESS_BUCKET);
+const secret = settings.STRINGLESS_EYAML_SECRET;
 
 export const handler = createAgentHandler({
   storage,
@@ -27,7 +31,7 @@ export const handler = createAgentHandler({
       seconds: settings.STRINGLESS_TIME_LIMIT,
       heapMb: Math.floor(settings.AWS_LAMBDA_FUNCTION_MEMORY_SIZE / 2),
     },
-    services: stageServices(storage),
+    services: stageServices(storage, secret === undefined ? undefined : eyamlKeys(new ManagedSecret(secret))),
   }),
   server: { name: settings.STRINGLESS_SERVER_NAME },
   retentionDays: settings.STRINGLESS_RETENTION_DAYS,

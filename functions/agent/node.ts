@@ -14,8 +14,8 @@ export function nodeRoute({ storage }: AgentServices): Route {
     answer: forThatNode(async (request, { certname }) => {
       request.negotiate([JSON_TYPE]);
       const query = validate(environmentQuery, request.query(), 'The query');
-      const { environment, codeId } = await classify(storage.table, certname, query.environment);
-      if (!codeId) throw unknownEnvironment(environment);
+      const { environment, pointer } = await classify(storage.table, certname, query.environment);
+      if (!pointer) throw unknownEnvironment(environment);
       return jsonReply({ name: certname, environment });
     }),
   };

@@ -20,6 +20,7 @@ export interface StreamedReply {
   readonly body: Readable;
 }
 
+export const BINARY_TYPE = 'application/octet-stream';
 export const JSON_TYPE = 'application/json';
 export const TEXT_TYPE = 'text/plain';
 

@@ -74,9 +74,13 @@ export class Request {
     return this.event.multiValueQueryStringParameters?.[name] ?? [];
   }
 
+  /** Only a body of one of the API's binary types arrives unharmed. */
+  bytes(): Buffer {
+    return Buffer.from(this.event.body ?? '', this.event.isBase64Encoded ? 'base64' : 'utf8');
+  }
+
   text(): string {
-    const body = this.event.body ?? '';
-    return this.event.isBase64Encoded ? Buffer.from(body, 'base64').toString() : body;
+    return this.event.isBase64Encoded ? this.bytes().toString() : (this.event.body ?? '');
   }
 
   form(): Record<string, string> {

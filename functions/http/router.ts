@@ -4,7 +4,7 @@ import type { Reply } from './reply.ts';
 import type { Request } from './request.ts';
 
 export interface Route {
-  readonly method: 'GET' | 'POST' | 'PUT';
+  readonly method: 'GET' | 'HEAD' | 'POST' | 'PUT';
   /** If it ends in a slash, the rest of the request's path is the key. */
   readonly path: string;
   answer(request: Request, key: string): Reply | Promise<Reply>;

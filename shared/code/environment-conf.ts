@@ -10,6 +10,7 @@ export interface EnvironmentConf {
   readonly manifest: string;
   readonly configVersion: string | undefined;
   readonly richData: boolean;
+  readonly staticCatalogs: boolean;
 }
 
 /** Puppet ignores settings in any section but `main`. */
@@ -73,5 +74,6 @@ export function readEnvironmentConf(
     manifest: posix.resolve(directory, interpolate(settings.get('manifest') || 'manifests')),
     configVersion: settings.get('config_version'),
     richData: settings.get('rich_data') !== 'false',
+    staticCatalogs: settings.get('static_catalogs') !== 'false',
   };
 }

@@ -45,6 +45,7 @@ export class Environment {
   readonly manifest: string;
   readonly configVersion: string | undefined;
   readonly richData: boolean;
+  readonly staticCatalogs: boolean;
   private moduleIndex: ModuleIndex | undefined;
   private readonly services = new Map<unknown, unknown>();
 
@@ -60,6 +61,7 @@ export class Environment {
     this.manifest = conf.manifest;
     this.configVersion = conf.configVersion;
     this.richData = conf.richData;
+    this.staticCatalogs = conf.staticCatalogs;
   }
 
   get modules(): ModuleIndex['modules'] {

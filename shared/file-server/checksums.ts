@@ -9,6 +9,10 @@ export const CHECKSUM_TYPES = [...DIGESTS, 'mtime', 'ctime', 'none'] as const;
 
 export type ChecksumType = (typeof CHECKSUM_TYPES)[number];
 
+export function isChecksumType(value: unknown): value is ChecksumType {
+  return CHECKSUM_TYPES.some((type) => type === value);
+}
+
 const LITE_BYTES = 512;
 const digests = new LRUCache<string, string>({ max: 50_000 });
 

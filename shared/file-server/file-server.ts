@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { Environment } from '../code/environment.ts';
 import type { CodeStore } from '../code/version/code-store.ts';
 import { decodeListing } from '../code/version/listing.ts';
-import type { Pointer } from '../code/version/pointer.ts';
+import { toListedPath } from '../code/version/paths.ts';
 import { CodeTree, type FileEntry } from '../code/version/tree.ts';
 import { checksum, timeChecksum, type ChecksumType } from './checksums.ts';
 import { fileset, type FilesetOptions, type Member } from './fileset.ts';
@@ -13,6 +13,8 @@ export interface MetadataOptions extends FilesetOptions {
   readonly checksumType: ChecksumType;
   /** Whether to give a file's own mode. */
   readonly sourcePermissions: boolean;
+  /** Stands for every file's time. */
+  readonly deployedAt: string;
 }
 
 /** In the form that agents read. */
@@ -31,24 +33,37 @@ export interface Metadata {
 const DEFAULT_MODE = 0o644;
 const LINK_MODE = 0o777;
 
-/** What `puppet:///` sources and pluginsync see of one deployed environment. Absent results are a 404. */
+/** What `puppet:///` sources and pluginsync see of one code version. Absent results are a 404. */
 export class FileServer {
   private constructor(
     private readonly store: CodeStore,
     private readonly tree: CodeTree,
     private readonly environment: Environment,
-    private readonly deployedAt: string,
   ) {}
 
-  static async open(store: CodeStore, name: string, pointer: Pointer): Promise<FileServer> {
-    const tree = new CodeTree(decodeListing(await store.readListing(pointer.code_id)), name);
-    return new FileServer(store, tree, await openModules(store, tree), pointer.deployed_at);
+  static async open(store: CodeStore, name: string, codeId: string): Promise<FileServer> {
+    const tree = new CodeTree(decodeListing(await store.readListing(codeId)), name);
+    return new FileServer(store, tree, await openModules(store, tree));
   }
 
   file(key: string): FileEntry | undefined {
     const [path] = resolveKey(this.environment, key);
     const entry = path === undefined ? undefined : this.tree.find(path);
     return entry?.kind === 'file' ? entry : undefined;
+  }
+
+  /** What a static catalog calls a path: relative to the environment, or for a module outside it, to the root. */
+  staticName(path: string): string {
+    return toListedPath(path, this.tree.root).replace(/^\//, '');
+  }
+
+  /** Only what lies in a module's `files` has a static name. */
+  staticFile(name: string): FileEntry | undefined {
+    for (const module of this.environment.modules.values()) {
+      const folder = `${this.staticName(module.path)}/files/`;
+      if (name.startsWith(folder)) return this.file(`modules/${module.name}/${name.slice(folder.length)}`);
+    }
+    return undefined;
   }
 
   async metadata(key: string, options: MetadataOptions): Promise<Metadata | undefined> {
@@ -77,17 +92,20 @@ export class FileServer {
       owner: 0,
       group: 0,
       mode: options.sourcePermissions ? ownMode : DEFAULT_MODE,
-      checksum: await this.checksumOf(member, options.checksumType),
+      checksum: await this.checksumOf(member, options),
       type: entry.kind,
       destination: entry.kind === 'link' ? entry.target : null,
     };
   }
 
-  private async checksumOf({ entry }: Member, type: ChecksumType): Promise<Metadata['checksum']> {
-    if (entry.kind === 'directory') return { type: 'ctime', value: `{ctime}${timeChecksum(this.deployedAt)}` };
+  private async checksumOf(
+    { entry }: Member,
+    { checksumType: type, deployedAt }: MetadataOptions,
+  ): Promise<Metadata['checksum']> {
+    if (entry.kind === 'directory') return { type: 'ctime', value: `{ctime}${timeChecksum(deployedAt)}` };
     const file =
       entry.kind === 'file' ? entry : entry.resolved === undefined ? undefined : this.tree.find(entry.resolved);
     if (file?.kind !== 'file') return { type, value: null };
-    return { type, value: `{${type}}${await checksum(this.store, type, file, this.deployedAt)}` };
+    return { type, value: `{${type}}${await checksum(this.store, type, file, deployedAt)}` };
   }
 }

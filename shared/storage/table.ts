@@ -11,7 +11,7 @@ import {
   type AttributeValue,
 } from '@aws-sdk/client-dynamodb';
 import { InputError } from '../input.ts';
-import type { ClientOptions } from './client-options.ts';
+import { TIME_LIMITS, type ClientOptions } from './client-options.ts';
 import { requireFormat, StorageError, StoredDataError } from './errors.ts';
 import type { Address, ItemKind, Stored } from './items.ts';
 import { TABLE_SCHEMA } from './table-schema.ts';
@@ -66,8 +66,7 @@ export class Table {
     this.client = new DynamoDBClient({
       ...options,
       cacheMiddleware: true,
-      // By default the SDK waits for ever.
-      requestHandler: { connectionTimeout: 3000, requestTimeout: 10_000, throwOnRequestTimeout: true },
+      requestHandler: TIME_LIMITS,
     });
   }
 

@@ -3,6 +3,7 @@ import type { Settings } from '../code/environment.ts';
 import type { CompileFailure } from '../compile.ts';
 import type { LogEntry, Outside } from '../evaluation/context.ts';
 import type { ExportsByNode, ExportsByType } from '../exports/exported-resource.ts';
+import type { SourcedFile } from '../file-server/sourced-files.ts';
 
 export interface DiskCode {
   readonly kind: 'disk';
@@ -17,6 +18,8 @@ export interface DeployedCode {
   readonly kind: 'deployed';
   readonly environment: string;
   readonly codeId: string;
+  /** Whether the result should list the files that a static catalog describes. */
+  readonly isStatic?: boolean;
 }
 
 /** A classified node with each part as JSON text, which crosses to a thread faster than values and loses no type. */
@@ -41,6 +44,7 @@ export type JobResult =
       readonly ok: true;
       readonly catalog: Uint8Array<ArrayBuffer>;
       readonly exports: ExportsByType;
+      readonly sourcedFiles: readonly SourcedFile[];
       readonly logs: readonly LogEntry[];
     }
   | { readonly ok: false; readonly error: CompileFailure; readonly logs: readonly LogEntry[] };

@@ -7,6 +7,7 @@ import { compile, describeFailure, type CompileResult } from '../compile.ts';
 import { PuppetError } from '../errors.ts';
 import type { ClassifiedNode, Outside } from '../evaluation/context.ts';
 import { parseExports } from '../exports/exported-resource.ts';
+import { sourcedFilesOf, type SourcedFile } from '../file-server/sourced-files.ts';
 import { StoredDataError } from '../storage/errors.ts';
 import { Source } from '../syntax/source.ts';
 import { Hash } from '../values/hash.ts';
@@ -14,7 +15,7 @@ import { parseJson } from '../values/json.ts';
 import { isArray, type Value } from '../values/value.ts';
 import { openDeployed } from './deployed-code.ts';
 import { askParent } from './parent.ts';
-import { abandoned, type Job, type JobResult, type NodeText } from './protocol.ts';
+import { abandoned, type DeployedCode, type DiskCode, type Job, type JobResult, type NodeText } from './protocol.ts';
 
 const encoder = new TextEncoder();
 
@@ -56,26 +57,37 @@ function readDeployedKey({ files, directory }: Environment, written: string): Ui
   }
 }
 
-function compileJob({ code, node }: Job): CompileResult {
-  if (code.kind === 'deployed') {
-    const environment = openDeployed(code);
-    // No program can run here, and the code id says what a `config_version` script is written to say.
-    const version = environment.configVersion ? code.codeId : undefined;
-    const world: Outside = {
-      ...outside((path) => readDeployedKey(environment, path)),
-      exportedResources: (type) => parseExports(askParent('readExports', type)),
-    };
-    return compile(environment, readNode(node), world, { codeId: code.codeId, version });
-  }
-  const files = new DiskFiles();
-  const world = outside((path) => files.read(posix.resolve(path)) ?? files.read(posix.resolve(code.directory, path)));
-  return compile(new Environment({ ...code, files }), readNode(node), world);
+function toResult(result: CompileResult, sourcedFiles: readonly SourcedFile[] = []): JobResult {
+  return result.ok ? { ...result, catalog: encoder.encode(result.catalog), sourcedFiles } : result;
 }
 
-export function runJob(job: Job): JobResult {
+function compileDeployed(code: DeployedCode, node: ClassifiedNode): JobResult {
+  const environment = openDeployed(code);
+  const world: Outside = {
+    ...outside((path) => readDeployedKey(environment, path)),
+    exportedResources: (type) => parseExports(askParent('readExports', type)),
+  };
+  let sourcedFiles: SourcedFile[] = [];
+  const result = compile(environment, node, world, {
+    codeId: code.codeId,
+    // No program can run here, and the code id says what a `config_version` script is written to say.
+    version: environment.configVersion ? code.codeId : undefined,
+    inspect(catalog) {
+      if (code.isStatic && environment.staticCatalogs) sourcedFiles = sourcedFilesOf(catalog);
+    },
+  });
+  return toResult(result, sourcedFiles);
+}
+
+function compileOnDisk(code: DiskCode, node: ClassifiedNode): JobResult {
+  const files = new DiskFiles();
+  const world = outside((path) => files.read(posix.resolve(path)) ?? files.read(posix.resolve(code.directory, path)));
+  return toResult(compile(new Environment({ ...code, files }), node, world));
+}
+
+export function runJob({ code, node }: Job): JobResult {
   try {
-    const result = compileJob(job);
-    return result.ok ? { ...result, catalog: encoder.encode(result.catalog) } : result;
+    return code.kind === 'disk' ? compileOnDisk(code, readNode(node)) : compileDeployed(code, readNode(node));
   } catch (error) {
     if (error instanceof PuppetError) return { ok: false, error: describeFailure(error), logs: [] };
     if (error instanceof StoredDataError) return abandoned(error.message);

@@ -13,7 +13,9 @@ afterAll(storage.close);
 afterEach(() => void jest.restoreAllMocks());
 
 const log = recordingLog();
-const compiler = { compile: async () => ({ ok: true, catalog: Buffer.from('{}'), exports: new Map(), logs: [] }) };
+const compiler = {
+  compile: async () => ({ ok: true, catalog: Buffer.from('{}'), exports: new Map(), sourcedFiles: [], logs: [] }),
+};
 const handler = createAgentHandler({ storage, compiler, server: { name: 'puppet' }, retentionDays: 2, log });
 const cert = await certificateFor((await startAuthority(storage.table)).authority, 'node');
 const { codeId } = await deployTree(storage, 'production', {});

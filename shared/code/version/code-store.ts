@@ -26,6 +26,14 @@ export class CodeStore {
     await this.objects.put(this.key(kind, id), kind === 'blobs' ? bytes : await compress(bytes));
   }
 
+  async list(kind: ObjectKind): Promise<string[]> {
+    return (await this.objects.list(`${this.prefix}/v1/${kind}`)).map((key) => key.slice(key.lastIndexOf('/') + 1));
+  }
+
+  delete(kind: ObjectKind, id: string): Promise<void> {
+    return this.objects.delete(this.key(kind, id));
+  }
+
   async readListing(codeId: string): Promise<Uint8Array> {
     return this.verified('listings', codeId, await this.expanded('listings', codeId));
   }

@@ -4,6 +4,7 @@ import { StoredDataError } from '../../storage/errors.ts';
 import type { Storage } from '../../storage/storage.ts';
 import type { BuiltVersion } from './build.ts';
 import { CodeStore } from './code-store.ts';
+import { withLease } from './lease.ts';
 import { decodeListing, encodeListing } from './listing.ts';
 import { planPacks } from './packs.ts';
 import { movePointer, pointerOf, POINTERS, type Pointer } from './pointer.ts';
@@ -54,20 +55,23 @@ async function latestPointer({ table }: Storage): Promise<Pointer | undefined> {
 }
 
 /** Uploads what is new (with `repair`, everything), and then moves the environment's pointer in one write. */
-export async function deploy(
+export function deploy(
   storage: Storage,
   environment: string,
   version: BuiltVersion,
   { repair = false } = {},
 ): Promise<Deployment> {
-  const address = pointerOf(environment);
-  const before = await storage.table.get(address);
-  const like = before?.value ?? (await latestPointer(storage));
-  const uploadedFiles = await upload(new CodeStore(storage.objects), version, like, repair);
-  if (before?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
-  if (await storage.table.put(address, movePointer(before?.value, version.codeId), before)) {
-    return { moved: true, uploadedFiles };
-  }
-  if ((await storage.table.get(address))?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
-  throw new InputError(`Another deploy changed '${environment}' while this one ran. Deploy again to replace it`);
+  return withLease(storage.table, 'deploy', async (confirm) => {
+    const address = pointerOf(environment);
+    const before = await storage.table.get(address);
+    const like = before?.value ?? (await latestPointer(storage));
+    const uploadedFiles = await upload(new CodeStore(storage.objects), version, like, repair);
+    confirm();
+    if (before?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
+    if (await storage.table.put(address, movePointer(before?.value, version.codeId), before)) {
+      return { moved: true, uploadedFiles };
+    }
+    if ((await storage.table.get(address))?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
+    throw new InputError(`Another deploy changed '${environment}' while this one ran. Deploy again to replace it`);
+  });
 }

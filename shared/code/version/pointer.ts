@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { codeId as codeIdSchema } from '../../names.ts';
 import { jsonItems, type Address } from '../../storage/items.ts';
 
-const deploymentSchema = z.object({ code_id: z.string().regex(/^[0-9a-f]{64}$/), deployed_at: z.string() });
+const deploymentSchema = z.object({ code_id: codeIdSchema, deployed_at: z.string() });
 const pointerSchema = deploymentSchema.extend({ previous: z.array(deploymentSchema) });
 
 /** The code version that an environment serves, and those before it, the latest first. */
