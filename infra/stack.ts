@@ -1,6 +1,5 @@
 import { CfnOutput, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import * as dynamodb from 'aws-cdk-lib/aws-dynamodb';
-import * as iam from 'aws-cdk-lib/aws-iam';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
@@ -8,6 +7,7 @@ import type { Construct } from 'constructs';
 import { HISTORY_KINDS } from '../shared/nodes/retention.ts';
 import { TABLE_SCHEMA } from '../shared/storage/table-schema.ts';
 import { AgentDoor } from './agent-door.ts';
+import { grantAgent } from './agent-grants.ts';
 import type { StageSettings } from './stage.ts';
 
 export interface StringlessStackProps {
@@ -62,18 +62,16 @@ export class StringlessStack extends Stack {
         STRINGLESS_SERVER_NAME: stage.domain,
         STRINGLESS_RETENTION_DAYS: String(stage.retentionDays),
         STRINGLESS_TIME_LIMIT: String(stage.compileSeconds),
+        ...(stage.eyamlSecretArn && { STRINGLESS_EYAML_SECRET: stage.eyamlSecretArn }),
       },
     });
-    const allow = (action: string, resource: string, conditions?: iam.Conditions): void =>
-      agent.addToRolePolicy(new iam.PolicyStatement({ actions: [action], resources: [resource], conditions }));
-    allow('dynamodb:BatchGetItem', table.tableArn);
-    allow('dynamodb:PutItem', table.tableArn, {
-      'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': HISTORY_KINDS },
+    grantAgent(agent, { table, bucket, eyamlSecretArn: stage.eyamlSecretArn });
+    agent.logGroup.addMetricFilter('Faults', {
+      filterPattern: logs.FilterPattern.exists('$.fault'),
+      metricNamespace: this.stackName,
+      metricName: 'Faults',
+      dimensions: { fault: '$.fault' },
     });
-    for (const kind of HISTORY_KINDS) allow('s3:PutObject', bucket.arnForObjects(`${kind}/*`));
-    allow('s3:GetObject', bucket.arnForObjects('code/*'));
-    // Without this, S3 answers 403 and not 404 for an object that is absent.
-    allow('s3:ListBucket', bucket.bucketArn);
 
     const door = new AgentDoor(this, 'AgentDoor', { stage, handler: agent, timeout });
 

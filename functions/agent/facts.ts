@@ -26,14 +26,17 @@ export function readFacts(text: string, certname: string): Hash {
 }
 
 /** For `puppet facts upload` and `resubmit_facts`. */
-export function factsRoute({ storage, retentionDays }: AgentServices): Route {
+export function factsRoute({ storage, retentionDays, log }: AgentServices): Route {
   return {
     method: 'PUT',
     path: '/puppet/v3/facts/',
     answer: forThatNode(async (request, { certname, extensions }) => {
       const { environment } = validate(environmentQuery, request.query(), 'The query');
       const facts = readFacts(request.text(), certname);
-      await saveFacts(storage, { certname, extensions, facts, environment }, retentionDays);
+      await saveFacts(storage, { certname, extensions, facts, environment }, retentionDays).catch((error: unknown) => {
+        log.error('The facts were not stored', { certname, fault: 'facts_not_stored' });
+        throw error;
+      });
       return jsonReply([]);
     }),
   };

@@ -27,7 +27,7 @@ function parse(json: string): unknown {
   }
 }
 
-export function reportRoute({ storage, retentionDays }: AgentServices): Route {
+export function reportRoute({ storage, retentionDays, log }: AgentServices): Route {
   return {
     method: 'PUT',
     path: '/puppet/v3/report/',
@@ -35,7 +35,10 @@ export function reportRoute({ storage, retentionDays }: AgentServices): Route {
       const json = request.text();
       const { host, ...details } = validate(reportSchema, parse(json), 'The report');
       if (host !== certname) throw new InputError(`The report is that of '${host}', not of '${certname}'`);
-      await saveReport(storage, { certname, json, ...details }, retentionDays);
+      await saveReport(storage, { certname, json, ...details }, retentionDays).catch((error: unknown) => {
+        log.error('A report was not stored', { certname, fault: 'report_not_stored' });
+        throw error;
+      });
       return jsonReply([]);
     }),
   };

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { Extension } from '@peculiar/x509';
 import { afterAll, afterEach, describe, expect, jest, test } from '@jest/globals';
 import { createAgentHandler } from '../../functions/agent/handler.ts';
@@ -6,17 +7,19 @@ import { classificationOf, CLASSIFICATIONS } from '../../shared/classification/c
 import { StorageError } from '../../shared/storage/errors.ts';
 import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
+import { MOTO } from './support/moto.ts';
 import {
   ask,
   certificateFor,
   deployTree,
   recordingLog,
   startAuthority,
+  startAwsStorage,
   startStorage,
   WORKER,
 } from './support/stage.ts';
 
-const storage = await startStorage();
+const storage = await (MOTO ? startAwsStorage(MOTO) : startStorage());
 const compiler = new CompilerPool({ file: WORKER, services: stageServices(storage) });
 const log = recordingLog();
 const handler = createAgentHandler({
@@ -73,7 +76,13 @@ test.each([
 });
 
 test('$trusted comes from the certificate, and $server_facts from the server', async () => {
-  expect(echoed(await catalog('{"clientcert":"other"}', { environment: 'trusted' }))).toEqual([
+  expect(
+    echoed(
+      await catalog('{"clientcert":"other"}', {
+        environment: 'trusted',
+      }),
+    ),
+  ).toEqual([
     {
       authenticated: 'remote',
       certname: 'web.example.com',
@@ -97,6 +106,8 @@ test.each([
   ['a malformed environment', 400, /only letters/, () => catalog('{}', { environment: '../x' })],
   ['an unknown environment', 404, /Could not find environment 'gone'/, () => catalog('{}', { environment: 'gone' })],
   ['a syntax error', 500, /manifests\/site.pp, line: 2.* on node web/s, () => catalog('{}', { environment: 'broken' })],
+  ['a fact named trusted', 500, /reserved variable name/, () => catalog('{"trusted":{"certname":"db"}}')],
+  ['a fact named server_facts', 500, /reserved variable name/, () => catalog('{"server_facts":{}}')],
   ['a path outside the code', 500, /'\/etc\/hostname' is outside/, () => catalog('{}', { environment: 'prying' })],
   ['an unacceptable format', 406, /rich\+json/, () => catalog('{}', {}, { headers: { Accept: 'text/pson' } })],
   ['an unknown route', 404, /No route/, () => ask(handler, 'GET', '/puppet/v3/nothing', { cert })],
@@ -119,6 +130,30 @@ test('a failed read of the classification is a 503, never a catalog', async () =
   expect(reply.text).not.toContain('xyz');
   expect(log.lines.at(-1)).toContain('table xyz is gone');
   expect(echoed(await catalog())).toBe(1);
+});
+
+test('a catalog of 10 MB arrives whole', async () => {
+  await deployTree(storage, 'large', {
+    'manifests/site.pp': "10.each |$n| { notify { String($n): message => $facts['value'] } }",
+  });
+  const value = randomBytes(750_000).toString('base64');
+  const { json } = await catalog(JSON.stringify({ value }), { environment: 'large' });
+  expect(json.resources.filter(({ parameters }) => parameters?.message === value)).toHaveLength(10);
+});
+
+test("one node collects what another's last catalog exported", async () => {
+  const site =
+    "if $facts['value'] { @@notify { $facts['value']: } } else { Notify <<| |>> } if $facts['fail'] { fail(x) }";
+  await deployTree(storage, 'sharing', { 'manifests/site.pp': site });
+  const collector = await certificateFor(authority, 'collector');
+  const collected = async (facts: string) => {
+    await catalog(facts, { environment: 'sharing' });
+    const { json } = await catalog('{}', { environment: 'sharing' }, { cert: collector }, 'collector');
+    return json.resources.filter(({ type }) => type === 'Notify').map(({ title }) => title);
+  };
+  expect(await collected('{"value":"first"}')).toEqual(['first']);
+  expect(await collected('{"value":"failed","fail":true}')).toEqual(['first']);
+  expect(await collected('{"value":"second"}')).toEqual(['second']);
 });
 
 test('a failed read of the code is a 503', async () => {

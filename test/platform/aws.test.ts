@@ -51,16 +51,17 @@ test("prod's data outlives its stack, and dev's does not", () => {
 
 test('the agent function cannot change code or classification', () => {
   const statements = prod.all('IAM::Policy').flatMap(({ Properties }) => Properties.PolicyDocument.Statement);
-  const reads = ['dynamodb:BatchGetItem', 's3:GetObject', 's3:ListBucket'];
-  const writes = statements.filter(({ Action }) => !reads.includes(Action));
-  const objects = (pattern: string) => ({ Action: 's3:PutObject', Resource: { 'Fn::Join': ['', [{}, pattern]] } });
-  expect(writes).toMatchObject([
-    {
-      Action: 'dynamodb:PutItem',
-      Condition: { 'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': ['facts', 'report'] } },
-    },
-    objects('/facts/*'),
-    objects('/report/*'),
+  const reads = ['dynamodb:BatchGetItem', 'dynamodb:Query', 's3:GetObject', 's3:ListBucket'];
+  const items = (Action: string, kinds: string[]) => ({
+    Action,
+    Condition: { 'ForAllValues:StringLike': { 'dynamodb:LeadingKeys': kinds } },
+  });
+  const objects = (pattern: string) => ({ 'Fn::Join': ['', [{}, pattern]] });
+  expect(statements.filter(({ Action }) => !reads.includes(Action))).toMatchObject([
+    items('dynamodb:PutItem', ['facts', 'report', 'exports', 'exported *']),
+    items('dynamodb:DeleteItem', ['exports', 'exported *']),
+    { Action: 's3:PutObject', Resource: ['/facts/*', '/report/*', '/filebucket/*'].map(objects) },
+    { Action: 'secretsmanager:GetSecretValue', Resource: context.stages.prod.eyamlSecretArn },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, jest, test } from '@jest/globals';
+import { afterAll, describe, expect, jest, test } from '@jest/globals';
 import { createAgentHandler } from '../../functions/agent/handler.ts';
 import { buildVersion } from '../../shared/code/version/build.ts';
 import { deploy } from '../../shared/code/version/deploy.ts';
@@ -120,6 +120,36 @@ test.each([
   ['file_metadatas/modules/a/loop', 'recurse=true&links=follow', 500, /leads to a folder that holds it/],
 ])('%s?%s gets a %d', async (path, query, status, message) => {
   expect(await get(path, query)).toMatchObject({ status, json: { message: expect.stringMatching(message) } });
+});
+
+describe('the filebucket', () => {
+  const bucket = (method: string, key: string, body?: Buffer, query = '') =>
+    ask(handler, method, `/puppet/v3/file_bucket_file/${key}?environment=production&${query}`, { cert, body });
+
+  test.each([
+    ['sha256', randomBytes(5000)],
+    ['md5', Buffer.alloc(0)],
+  ])('keeps a file under its %s', async (type, bytes) => {
+    const key = `${type}/${hex(type, bytes)}`;
+    expect([(await bucket('HEAD', `${key}/etc/a`)).status, (await bucket('GET', key)).status]).toEqual([404, 404]);
+    for (const path of ['etc/a', 'etc/b']) expect((await bucket('PUT', `${key}/${path}`, bytes)).status).toBe(200);
+    expect((await bucket('HEAD', `${key}/etc/a`)).status).toBe(200);
+    expect((await bucket('GET', key)).bytes.equals(bytes)).toBe(true);
+  });
+
+  test('compares two backups', async () => {
+    const [one, two] = ['a\nb\n', 'a\nc\n'].map((text) => Buffer.from(text));
+    for (const bytes of [one, two]) await bucket('PUT', `sha256/${hex('sha256', bytes)}`, bytes);
+    const { text } = await bucket('GET', `sha256/${hex('sha256', one)}`, undefined, `diff_with=${hex('sha256', two)}`);
+    expect(text).toBe(`--- ${hex('sha256', one)}\n+++ ${hex('sha256', two)}\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n`);
+  });
+
+  test('refuses a wrong checksum, a malformed one, and a listing', async () => {
+    const key = `sha256/${hex('sha256', 'right')}`;
+    expect((await bucket('PUT', key, Buffer.from('wrong'))).json.message).toMatch(/does not have the checksum/);
+    expect((await bucket('GET', 'sha256/..')).json.message).toMatch(/is not a checksum/);
+    expect((await bucket('GET', 'sha256/', undefined, 'list_all=true')).json.message).toMatch(/cannot be listed/);
+  });
 });
 
 test('no file is served without a certificate', async () => {

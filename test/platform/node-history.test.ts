@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, expect, jest, test } from '@jest/globals';
 import { createAgentHandler } from '../../functions/agent/handler.ts';
 import { catalogRequest } from '../../scripts/client.js';
-import { readLatest, summarizeNodes } from '../../shared/nodes/history.ts';
+import { forgetNode, readLatest, summarizeNodes } from '../../shared/nodes/history.ts';
 import { DAY_MS } from '../../shared/nodes/retention.ts';
 import { StorageError } from '../../shared/storage/errors.ts';
 import { ask, certificateFor, deployTree, recordingLog, startAuthority, startStorage } from './support/stage.ts';
@@ -65,6 +65,17 @@ test('facts that cannot be stored do not cost the catalog, but a report is not a
   expect(log.lines.at(-1)).toContain('facts_not_stored');
   failOnce();
   expect((await put('report/node', report('failed'))).status).toBe(503);
+  expect(log.lines.at(-2)).toContain('report_not_stored');
+});
+
+test('a node can be forgotten', async () => {
+  await Promise.all([catalog('{}'), put('report/node', report('unchanged'))]);
+  await forgetNode(storage, 'node');
+  expect([
+    await summarizeNodes(storage),
+    await storage.objects.list('facts'),
+    await storage.objects.list('report'),
+  ]).toEqual([[], [], []]);
 });
 
 test('both are gone after the retention period', async () => {

@@ -75,6 +75,28 @@ test('code, nodes and the CA change while the server runs, and outlive it', asyn
   expect((await command('nodes')).stdout).toMatch(/^node +\S+Z +no report +production +\w{12}$/m);
 });
 
+test('environments are listed, rolled back, removed and pruned, and broken code is not deployed', async () => {
+  const root = folderOf({ 'environments/production/manifests/site.pp': site('first') });
+  const command = (...args: string[]) => stringless([...args, '--state', join(root, 'state')]);
+  const deploy = (text: string, ...args: string[]) =>
+    command('deploy', '--environment-dir', folderOf({ 'manifests/site.pp': text }), '--environment', ...args);
+  const server = await serve(root);
+  const tls = await enrol(server.port, 'node');
+
+  expect(await deploy('notify {', 'production')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/site.pp:1: fatal/),
+  });
+  await Promise.all([deploy(site('second'), 'production'), deploy('notify {', 'branch', '--no-validate')]);
+  expect(await titles(server, tls)).toEqual(['second']);
+  await command('environments', 'rollback', 'production');
+  expect(await titles(server, tls)).toEqual(['first']);
+
+  await command('environments', 'remove', 'branch');
+  expect((await command('environments')).stdout).toMatch(/^ENVIRONMENT.*\nproduction +\w{12} +\S+Z\n$/);
+  expect((await command('environments', 'prune')).stdout).toMatch(/code versions 1, files 1\n$/);
+});
+
 test('the gateway keeps the limits and the doors of AWS', async () => {
   const tree = { 'environments/production/manifests/site.pp': site('served') };
   const [single, split] = await Promise.all([serve(folderOf(tree)), serve(folderOf(tree), '--ca-port', '0')]);

@@ -5,8 +5,12 @@ import { z } from 'zod';
 import { connect, startDatabase } from '../../cli/local/database.ts';
 import { StorageError, StoredDataError } from '../../shared/storage/errors.ts';
 import { jsonItems } from '../../shared/storage/items.ts';
+import { Table } from '../../shared/storage/table.ts';
+import { MOTO, uniqueName } from './support/moto.ts';
 
-const { table, endpoint, close } = await startDatabase();
+const { table: local, endpoint, close } = await startDatabase();
+const table = MOTO ? new Table(uniqueName(), MOTO) : local;
+await table.createIfAbsent();
 afterAll(close);
 
 const COUNTS = jsonItems('count', 1, z.number());
@@ -43,6 +47,13 @@ test('several items come back in the order asked for', async () => {
   await table.put({ kind: TEXTS, name: 'c' }, 'seven', undefined);
   const items = await table.getMany({ kind: TEXTS, name: 'c' }, count('absent'), count('c'));
   expect(items.map((item) => item?.value)).toEqual(['seven', undefined, 7]);
+});
+
+test('reads that start together get their own answers, however many and however alike', async () => {
+  await table.put(count('7'), 7, undefined);
+  const names = Array.from({ length: 250 }, (_, index) => String(index % 125));
+  const items = await Promise.all(['7', ...names].map((name) => table.get(count(name))));
+  expect(items.flatMap((item, index) => (item?.value === 7 ? [index] : []))).toEqual([0, 8, 133]);
 });
 
 test('a listing goes on past the first page', async () => {

@@ -2,16 +2,19 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
+import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { installLambdaRuntime, invoke } from '../../../cli/gateway/lambda-runtime.ts';
 import { startDatabase } from '../../../cli/local/database.ts';
 import { buildVersion } from '../../../shared/code/version/build.ts';
 import { deploy } from '../../../shared/code/version/deploy.ts';
 import { CertificateAuthority } from '../../../shared/pki/authority.ts';
 import { readSigningRequest } from '../../../shared/pki/signing-request.ts';
+import { openAwsStorage } from '../../../shared/storage/aws-storage.ts';
 import { FolderStore } from '../../../shared/storage/folder-store.ts';
 import { openKeyFile } from '../../../shared/storage/key-file.ts';
 import { signingRequest } from '../../../scripts/client.js';
 import { folderOf, type Tree } from './folders.ts';
+import { uniqueName } from './moto.ts';
 
 export const WORKER = new URL('../../../dist/worker.js', import.meta.url);
 
@@ -22,6 +25,15 @@ export async function startStorage() {
   const { table, close, endpoint } = await startDatabase();
   const folder = folderOf();
   return { table, objects: new FolderStore(folder), close, folder, endpoint };
+}
+
+/** A table and a bucket of their own, through the clients that AWS would get. */
+export async function startAwsStorage(options) {
+  const name = uniqueName();
+  await new S3Client({ ...options, forcePathStyle: true }).send(new CreateBucketCommand({ Bucket: name }));
+  const storage = openAwsStorage(name, name, options);
+  await storage.table.createIfAbsent();
+  return storage;
 }
 
 export function versionOf(tree: Tree, name = 'production') {
@@ -60,8 +72,8 @@ export function eventFor(httpMethod: string, url: string, { headers = {}, body =
     path,
     headers,
     multiValueQueryStringParameters: query ? values : null,
-    body,
-    isBase64Encoded: false,
+    body: Buffer.isBuffer(body) ? body.toString('base64') : body,
+    isBase64Encoded: Buffer.isBuffer(body),
     requestContext: { identity: { clientCert: cert ? { clientCertPem: cert } : null } },
   };
 }
