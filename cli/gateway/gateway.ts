@@ -15,6 +15,8 @@ export interface GatewayOptions {
   /** AWS has only `required` and `none`. One port for both agents and enrolment needs `optional`. */
   readonly clientCertificates: 'required' | 'optional' | 'none';
   readonly handlerFor: (url: string) => StreamingHandler;
+  /** Answers what would go to S3 on AWS, and so has none of Lambda's limits. False for any other request. */
+  readonly upload?: (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
   readonly log: Log;
 }
 
@@ -52,6 +54,7 @@ function clientCertificate(socket: TLSSocket): string | undefined {
 }
 
 async function answer(options: GatewayOptions, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (await options.upload?.(request, response)) return;
   const socket = request.socket as TLSSocket;
   const certificate = clientCertificate(socket);
   const body = await readBody(request);

@@ -5,7 +5,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { sha256 } from '../sha256.ts';
 import { StoredDataError } from '../storage/errors.ts';
-import { jsonItems, type ItemKind } from '../storage/items.ts';
+import { jsonItems, type ItemKind, type Range } from '../storage/items.ts';
 import type { Storage } from '../storage/storage.ts';
 import { compareStrings } from '../values/compare.ts';
 import type { Hash } from '../values/hash.ts';
@@ -110,9 +110,13 @@ export interface NodeSummary extends Details {
 }
 
 /** The environment and the code version are those of the last report, or else of the last request for a catalog. */
-export async function summarizeNodes({ table }: Storage): Promise<NodeSummary[]> {
-  const [facts, reports] = await Promise.all([table.list(summaries('facts')), table.list(summaries('report'))]);
-  return [...new Set([...facts.keys(), ...reports.keys()])].sort(compareStrings).map((certname) => {
+export async function summarizeNodes({ table }: Storage, range: Range = {}): Promise<NodeSummary[]> {
+  const [facts, reports] = await Promise.all([
+    table.list(summaries('facts'), range),
+    table.list(summaries('report'), range),
+  ]);
+  const certnames = [...new Set([...facts.keys(), ...reports.keys()])].sort(compareStrings);
+  return certnames.slice(0, range.limit).map((certname) => {
     const [sent, report] = [facts.get(certname), reports.get(certname)];
     const { environment, code_id, status } = report ?? sent ?? {};
     return { certname, facts_at: sent?.received_at, report_at: report?.received_at, status, environment, code_id };

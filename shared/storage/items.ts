@@ -23,6 +23,12 @@ export interface Stored<T> {
   readonly revision: string;
 }
 
+/** Some items of a kind, in the order of their names. */
+export interface Range {
+  readonly after?: string;
+  readonly limit?: number;
+}
+
 /** For values that plain JSON holds without loss. */
 export function jsonItems<T>(name: string, format: number, schema: z.ZodType<T>): ItemKind<T> {
   return { name, format, encode: JSON.stringify, decode: (text) => validate(schema, JSON.parse(text), 'Its data') };

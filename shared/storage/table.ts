@@ -13,7 +13,7 @@ import {
 import { InputError } from '../input.ts';
 import { TIME_LIMITS, type ClientOptions } from './client-options.ts';
 import { requireFormat, StorageError, StoredDataError } from './errors.ts';
-import type { Address, ItemKind, Stored } from './items.ts';
+import type { Address, ItemKind, Range, Stored } from './items.ts';
 import { TABLE_SCHEMA } from './table-schema.ts';
 
 type Item = Record<string, AttributeValue>;
@@ -87,22 +87,26 @@ export class Table {
     }) as { [I in keyof Values]: Stored<Values[I]> | undefined };
   }
 
-  /** Every item of a kind, by name. */
-  async list<T>(kind: ItemKind<T>): Promise<Map<string, T>> {
+  /** The items of a kind, by name. */
+  async list<T>(kind: ItemKind<T>, { after, limit }: Range = {}): Promise<Map<string, T>> {
     const items: Item[] = [];
     const query = {
       TableName: this.name,
       ConsistentRead: true,
       KeyConditionExpression: 'kind = :kind',
       ExpressionAttributeValues: { ':kind': { S: kind.name } },
+      ExclusiveStartKey: after === undefined ? undefined : keyOf({ kind, name: after }),
     };
     try {
-      for await (const page of paginateQuery({ client: this.client }, query)) items.push(...(page.Items ?? []));
+      for await (const page of paginateQuery({ client: this.client, pageSize: limit }, query)) {
+        items.push(...(page.Items ?? []).filter(isLive));
+        if (items.length >= (limit ?? Infinity)) break;
+      }
     } catch (error) {
       throw new StorageError(`list each ${kind.name}`, error);
     }
     return new Map(
-      items.filter(isLive).map((item) => {
+      items.slice(0, limit).map((item) => {
         const name = item.name?.S ?? '';
         return [name, decode({ kind, name }, item).value];
       }),

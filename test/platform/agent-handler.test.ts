@@ -78,7 +78,7 @@ test.each([
 test('$trusted comes from the certificate, and $server_facts from the server', async () => {
   expect(
     echoed(
-      await catalog('{"clientcert":"other"}', {
+      await catalog('{"clientcert":"other","trusted":{"certname":"other"}}', {
         environment: 'trusted',
       }),
     ),
@@ -106,7 +106,6 @@ test.each([
   ['a malformed environment', 400, /only letters/, () => catalog('{}', { environment: '../x' })],
   ['an unknown environment', 404, /Could not find environment 'gone'/, () => catalog('{}', { environment: 'gone' })],
   ['a syntax error', 500, /manifests\/site.pp, line: 2.* on node web/s, () => catalog('{}', { environment: 'broken' })],
-  ['a fact named trusted', 500, /reserved variable name/, () => catalog('{"trusted":{"certname":"db"}}')],
   ['a fact named server_facts', 500, /reserved variable name/, () => catalog('{"server_facts":{}}')],
   ['a path outside the code', 500, /'\/etc\/hostname' is outside/, () => catalog('{}', { environment: 'prying' })],
   ['an unacceptable format', 406, /rich\+json/, () => catalog('{}', {}, { headers: { Accept: 'text/pson' } })],

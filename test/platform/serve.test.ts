@@ -1,8 +1,11 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, expect, test } from '@jest/globals';
 import { call, enrol, requestCatalog, textOf } from '../../scripts/client.js';
 import { startServer } from '../../scripts/servers.js';
+import { sha256 } from '../../shared/sha256.ts';
+import { encrypt, ours } from '../support/eyaml.ts';
 import { runNode, stringless } from './support/command.ts';
 import { folderOf, writeTree } from './support/folders.ts';
 
@@ -95,6 +98,24 @@ test('environments are listed, rolled back, removed and pruned, and broken code 
   await command('environments', 'remove', 'branch');
   expect((await command('environments')).stdout).toMatch(/^ENVIRONMENT.*\nproduction +\w{12} +\S+Z\n$/);
   expect((await command('environments', 'prune')).stdout).toMatch(/code versions 1, files 1\n$/);
+});
+
+test.each([
+  ['where hiera.yaml says', 'environments/production/keys/private.pem'],
+  ['from --eyaml-keys', 'keys.pem'],
+])('an eyaml key is read %s, and is not stored', async (_name, path) => {
+  const pem = ours.privateKey.export({ type: 'pkcs1', format: 'pem' });
+  const root = folderOf({
+    [path]: pem,
+    'environments/production/manifests/site.pp': site("lookup('secret')"),
+    'environments/production/data/common.eyaml': `secret: ${encrypt('revealed')}`,
+    'environments/production/hiera.yaml': `version: 5
+hierarchy: [{ name: a, lookup_key: eyaml_lookup_key, path: common.eyaml, options: { pkcs7_private_key: keys/private.pem } }]`,
+  });
+  const server = await serve(root, ...(path === 'keys.pem' ? ['--eyaml-keys', join(root, path)] : []));
+  expect(await titles(server, await enrol(server.port, 'node'))).toEqual(['revealed']);
+  const blobs = readdirSync(join(root, 'state/objects/code/v1/blobs'));
+  expect([blobs.length, blobs.includes(sha256(pem))]).toEqual([3, false]);
 });
 
 test('the gateway keeps the limits and the doors of AWS', async () => {

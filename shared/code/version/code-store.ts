@@ -11,6 +11,10 @@ export type ObjectKind = 'blobs' | 'packs' | 'listings';
 const compress = promisify(gzip);
 const expand = promisify(gunzip);
 
+export async function storedForm(kind: ObjectKind, bytes: Uint8Array): Promise<Uint8Array> {
+  return kind === 'blobs' ? bytes : compress(bytes);
+}
+
 /** The objects of code versions, each named by a hash and never changed. Packs and listings are gzipped. */
 export class CodeStore {
   constructor(
@@ -23,7 +27,7 @@ export class CodeStore {
   }
 
   async write(kind: ObjectKind, id: string, bytes: Uint8Array): Promise<void> {
-    await this.objects.put(this.key(kind, id), kind === 'blobs' ? bytes : await compress(bytes));
+    await this.objects.put(this.key(kind, id), await storedForm(kind, bytes));
   }
 
   async list(kind: ObjectKind): Promise<string[]> {
@@ -88,7 +92,7 @@ export class CodeStore {
     );
   }
 
-  private key(kind: ObjectKind, id: string): string {
+  key(kind: ObjectKind, id: string): string {
     return `${this.prefix}/v1/${kind}/${id}`;
   }
 }

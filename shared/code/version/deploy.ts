@@ -1,12 +1,13 @@
 import pMap from 'p-map';
-import { InputError } from '../../input.ts';
+import { ConflictError } from '../../input.ts';
 import { StoredDataError } from '../../storage/errors.ts';
+import type { Stored } from '../../storage/items.ts';
 import type { Storage } from '../../storage/storage.ts';
 import type { BuiltVersion } from './build.ts';
 import { CodeStore } from './code-store.ts';
 import { withLease } from './lease.ts';
 import { decodeListing, encodeListing } from './listing.ts';
-import { planPacks } from './packs.ts';
+import { planPacks, type Pack } from './packs.ts';
 import { movePointer, pointerOf, POINTERS, type Pointer } from './pointer.ts';
 
 export interface Deployment {
@@ -28,50 +29,64 @@ async function blobsOf(store: CodeStore, codeId: string | undefined): Promise<Se
   }
 }
 
-async function upload(
-  store: CodeStore,
-  version: BuiltVersion,
-  like: Pointer | undefined,
-  repair: boolean,
-): Promise<number> {
-  const known = (await store.has('listings', version.codeId)) ? version.codeId : like?.code_id;
-  const present = repair ? new Set() : await blobsOf(store, known);
-  const blobs = new Set(version.listing.files.map(([, id]) => id).filter((id) => !present.has(id)));
-  await pMap(blobs, async (id) => store.write('blobs', id, await version.readBlob(id)), PARALLEL);
-  await pMap(
-    planPacks(version.listing),
-    async ({ id, files }) => {
-      if (!repair && (await store.has('packs', id))) return;
-      await store.write('packs', id, Buffer.concat(await pMap(files, ([, blob]) => version.readBlob(blob), PARALLEL)));
-    },
-    { concurrency: 4 },
-  );
-  await store.write('listings', version.codeId, encodeListing(version.listing));
-  return blobs.size;
-}
-
 async function latestPointer({ table }: Storage): Promise<Pointer | undefined> {
   return [...(await table.list(POINTERS)).values()].sort((a, b) => a.deployed_at.localeCompare(b.deployed_at)).at(-1);
 }
 
-/** Uploads what is new (with `repair`, everything), and then moves the environment's pointer in one write. */
+/** The blobs that are not known to be stored, and the packs that are not; with `repair`, all of them. */
+export async function planUpload(
+  storage: Storage,
+  { codeId, listing }: Pick<BuiltVersion, 'codeId' | 'listing'>,
+  current: Pointer | undefined,
+  repair = false,
+): Promise<{ blobs: string[]; packs: Pack[] }> {
+  const store = new CodeStore(storage.objects);
+  const known = (await store.has('listings', codeId)) ? codeId : (current ?? (await latestPointer(storage)))?.code_id;
+  const present = repair ? new Set() : await blobsOf(store, known);
+  const packs = planPacks(listing);
+  const isStored = await Promise.all(packs.map(({ id }) => !repair && store.has('packs', id)));
+  return {
+    blobs: [...new Set(listing.files.map(([, id]) => id).filter((id) => !present.has(id)))],
+    packs: packs.filter((_, index) => !isStored[index]),
+  };
+}
+
+export async function readPack(version: BuiltVersion, { files }: Pack): Promise<Uint8Array> {
+  return Buffer.concat(await pMap(files, ([, blob]) => version.readBlob(blob), PARALLEL));
+}
+
+export const overtaken = (environment: string): ConflictError =>
+  new ConflictError(`Another deploy changed '${environment}' while this one ran. Deploy again to replace it`);
+
+/** Moves the pointer in one write, if it is still as it was read. False if it had this code version already. */
+export async function pointTo(
+  { table }: Storage,
+  environment: string,
+  codeId: string,
+  before: Stored<Pointer> | undefined,
+): Promise<boolean> {
+  const address = pointerOf(environment);
+  if (before?.value.code_id === codeId) return false;
+  if (await table.put(address, movePointer(before?.value, codeId), before)) return true;
+  if ((await table.get(address))?.value.code_id === codeId) return false;
+  throw overtaken(environment);
+}
+
+/** Uploads what is new (with `repair`, everything), and then moves the environment's pointer. */
 export function deploy(
   storage: Storage,
   environment: string,
   version: BuiltVersion,
   { repair = false } = {},
 ): Promise<Deployment> {
+  const store = new CodeStore(storage.objects);
   return withLease(storage.table, 'deploy', async (confirm) => {
-    const address = pointerOf(environment);
-    const before = await storage.table.get(address);
-    const like = before?.value ?? (await latestPointer(storage));
-    const uploadedFiles = await upload(new CodeStore(storage.objects), version, like, repair);
+    const before = await storage.table.get(pointerOf(environment));
+    const { blobs, packs } = await planUpload(storage, version, before?.value, repair);
+    await pMap(blobs, async (id) => store.write('blobs', id, await version.readBlob(id)), PARALLEL);
+    await pMap(packs, async (pack) => store.write('packs', pack.id, await readPack(version, pack)), { concurrency: 4 });
+    await store.write('listings', version.codeId, encodeListing(version.listing));
     confirm();
-    if (before?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
-    if (await storage.table.put(address, movePointer(before?.value, version.codeId), before)) {
-      return { moved: true, uploadedFiles };
-    }
-    if ((await storage.table.get(address))?.value.code_id === version.codeId) return { moved: false, uploadedFiles };
-    throw new InputError(`Another deploy changed '${environment}' while this one ran. Deploy again to replace it`);
+    return { moved: await pointTo(storage, environment, version.codeId, before), uploadedFiles: blobs.length };
   });
 }

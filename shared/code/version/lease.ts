@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
-import { InputError } from '../../input.ts';
+import { ConflictError } from '../../input.ts';
 import { jsonItems, type ItemKind } from '../../storage/items.ts';
 import type { Table } from '../../storage/table.ts';
 
@@ -36,7 +36,7 @@ export async function withLease<T>(
     if (isHeld()) heldUntil = expires_at;
   }
   function confirm(): void {
-    if (!isHeld()) throw new InputError(`The ${purpose} was held up for minutes and has stopped; run it again`);
+    if (!isHeld()) throw new ConflictError(`The ${purpose} was held up for minutes and has stopped; run it again`);
   }
 
   await renew();
@@ -44,7 +44,7 @@ export async function withLease<T>(
   try {
     while ([...(await table.list(LEASES)).values()].some((other) => other.purpose !== purpose)) {
       if (purpose === 'prune')
-        throw new InputError('A deploy is under way, or died in the last five minutes; prune later');
+        throw new ConflictError('A deploy is under way, or died in the last five minutes; prune later');
       await setTimeout(500);
     }
     return await work(confirm);

@@ -1,11 +1,11 @@
-import { InputError } from '../../input.ts';
+import { ConflictError, InputError, NotFoundError } from '../../input.ts';
 import type { Storage } from '../../storage/storage.ts';
 import { CodeStore } from './code-store.ts';
 import { withLease } from './lease.ts';
 import { movePointer, pointerOf, type Pointer } from './pointer.ts';
 
 export const notDeployed = (environment: string): InputError =>
-  new InputError(`There is no environment '${environment}'`);
+  new NotFoundError(`There is no environment '${environment}'`);
 
 function choose(environment: string, pointer: Pointer, start: string | undefined): string {
   const earlier = pointer.previous.map(({ code_id }) => code_id).filter((id) => id !== pointer.code_id);
@@ -27,6 +27,6 @@ export function rollBack({ table, objects }: Storage, environment: string, start
     await new CodeStore(objects).readListing(codeId);
     confirm();
     if (await table.put(pointerOf(environment), movePointer(stored.value, codeId), stored)) return codeId;
-    throw new InputError(`A deploy changed '${environment}' meanwhile, so nothing was rolled back`);
+    throw new ConflictError(`A deploy changed '${environment}' meanwhile, so nothing was rolled back`);
   });
 }
