@@ -1,7 +1,8 @@
 import { CORE_TYPES } from '../catalog/core-types.ts';
 import { relativeName } from '../catalog/reference.ts';
 import type { Environment, Settings } from '../code/environment.ts';
-import { PuppetError, UnsupportedError } from '../errors.ts';
+import { PuppetError } from '../errors.ts';
+import { loadRubyDataType } from '../ruby/index.ts';
 import type { Expression, TypeAlias } from '../syntax/ast.ts';
 import {
   ResourceType,
@@ -60,7 +61,8 @@ export class DataTypes implements TypeResolver {
     const hidden = ownManifest !== undefined && this.environment.files.kind(ownManifest) && this.resourceType(name);
     return (
       hidden ||
-      (this.declare(name, definitions.mainAlias(name) ?? this.aliasFile(name)) ??
+      (this.declare(name, definitions.mainAlias(name)) ??
+        this.fromFile(name) ??
         this.resourceType(name) ??
         this.declare(name, definitions.strayAlias(name)) ??
         this.memberOfTypeSet(name))
@@ -73,22 +75,25 @@ export class DataTypes implements TypeResolver {
     return type && new ResourceType(type.typeName);
   }
 
-  private aliasFile(name: string): TypeAlias | undefined {
+  private fromFile(name: string): PType | undefined {
     const { directory, modules, files } = this.environment;
     const segments = name.split('::');
     const [first = '', ...rest] = segments;
     const load = (path: string): TypeAlias | undefined => loadSoleDefinition(this.environment, path, 'typeAlias', name);
     const module = modules.get(first);
     const ruby = `${module?.path ?? directory}/lib/puppet/datatypes/${segments.join('/')}.rb`;
-    if (files.kind(ruby)) throw new UnsupportedError(`Data types written in Ruby are not supported: ${ruby}`);
+    if (files.kind(ruby)) return this.register(name, loadRubyDataType(this.environment, name, ruby, this));
     const ofEnvironment = rest.length === 0 || first === 'environment';
     const own = ofEnvironment ? load(`${directory}/types/${segments.join('/')}.pp`) : undefined;
-    return own ?? (module && load(`${module.path}/types/${rest.join('/') || 'init_typeset'}.pp`));
+    return this.declare(name, own ?? (module && load(`${module.path}/types/${rest.join('/') || 'init_typeset'}.pp`)));
   }
 
   private declare(name: string, alias: TypeAlias | undefined): PType | undefined {
-    if (!alias) return undefined;
-    const type = declareType(alias, this);
+    return alias && this.register(name, declareType(alias, this), alias);
+  }
+
+  /** A type is known before it is resolved, so that it can refer to itself. */
+  private register(name: string, type: PType, alias?: TypeAlias): PType {
     const known = new Set(this.found.keys());
     this.found.set(name, type);
     try {
@@ -96,7 +101,7 @@ export class DataTypes implements TypeResolver {
     } catch (error) {
       // Types that were declared meanwhile may refer to this one, which is only half made.
       for (const other of this.found.keys()) if (!known.has(other)) this.found.delete(other);
-      throw error instanceof PuppetError ? error.calledFrom(alias) : error;
+      throw error instanceof PuppetError && alias ? error.calledFrom(alias) : error;
     }
     return type;
   }

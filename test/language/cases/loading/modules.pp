@@ -95,3 +95,9 @@ include m::a
 class m (Nope $x) { }
 #--- modules/m/manifests/a.pp
 class m::a { }
+#=== a data type that is declared in Ruby
+notice(M::Point(1).x, M::Point(1) =~ M::Point)
+#--- modules/m/lib/puppet/datatypes/m/point.rb
+Puppet::DataTypes.create_type('M::Point') do
+  interface 'attributes => { x => Integer }'
+end
