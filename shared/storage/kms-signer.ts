@@ -1,10 +1,12 @@
-import { createHash } from 'node:crypto';
+import { createHash, verify } from 'node:crypto';
 import { GetPublicKeyCommand, KMSClient, SignCommand } from '@aws-sdk/client-kms';
 import type { Signer } from '../pki/signer.ts';
 import type { ClientOptions } from './client-options.ts';
 import { StorageError, StoredDataError } from './errors.ts';
 
 const ALGORITHM = 'RSASSA_PKCS1_V1_5_SHA_256';
+/** KMS takes no longer message, so a long CRL goes as its digest. */
+const MAX_MESSAGE_BYTES = 4096;
 
 /** The CA's key in KMS, by its id, ARN or alias. */
 export class KmsSigner implements Signer {
@@ -27,15 +29,17 @@ export class KmsSigner implements Signer {
   }
 
   async sign(data: Uint8Array): Promise<Uint8Array> {
-    // KMS takes at most 4,096 bytes, and a CRL outgrows that.
-    const sign = new SignCommand({
-      KeyId: (await this.resolve()).id,
-      Message: createHash('sha256').update(data).digest(),
-      MessageType: 'DIGEST',
-      SigningAlgorithm: ALGORITHM,
-    });
+    const { id, publicKey } = await this.resolve();
+    const message =
+      data.length <= MAX_MESSAGE_BYTES
+        ? ({ MessageType: 'RAW', Message: data } as const)
+        : ({ MessageType: 'DIGEST', Message: createHash('sha256').update(data).digest() } as const);
+    const sign = new SignCommand({ KeyId: id, SigningAlgorithm: ALGORITHM, ...message });
     const { Signature } = await this.client.send(sign).catch(this.fault('sign with'));
-    return Signature ?? this.fault('sign with')(new Error('the reply has no signature'));
+    // A CRL with a bad signature would lock out every agent that fetched it.
+    const key = { key: Buffer.from(publicKey), type: 'spki', format: 'der' } as const;
+    if (Signature && verify('sha256', data, key, Signature)) return Signature;
+    return this.fault('sign with')(new Error('its signature does not verify'));
   }
 
   close(): void {
