@@ -16,13 +16,29 @@ export interface StorageOptions {
   readonly state?: string;
   readonly table?: string;
   readonly bucket?: string;
+  readonly server?: string;
+  readonly tokenFile?: string;
+  readonly serverCa?: string;
+  readonly region?: string;
 }
 
 export function withStorage(command: Command): Command {
   return command
     .addOption(pathOption('--state <dir>', 'the state folder of `stringless serve`, running or not'))
     .addOption(new Option('--table <name>', "a stage's DynamoDB table").env('STRINGLESS_TABLE'))
-    .addOption(new Option('--bucket <name>', "a stage's S3 bucket").env('STRINGLESS_BUCKET'));
+    .addOption(new Option('--bucket <name>', "a stage's S3 bucket").env('STRINGLESS_BUCKET'))
+    .addOption(
+      new Option('--server <url>', 'go through the operator API instead')
+        .env('STRINGLESS_SERVER')
+        .conflicts(['state', 'table', 'bucket', 'caKey']),
+    )
+    .addOption(
+      pathOption('--token-file <file>', "api-token, from a local server's state folder").env('STRINGLESS_TOKEN_FILE'),
+    )
+    .addOption(
+      pathOption('--server-ca <file>', "ca.pem, from a local server's state folder").env('STRINGLESS_SERVER_CA'),
+    )
+    .addOption(new Option('--region <name>', "the API's AWS region, if its URL does not say"));
 }
 
 export function collect(text: string, earlier: string[] = []): string[] {

@@ -3,14 +3,17 @@ import { InputError } from '../shared/input.ts';
 import type { Storage } from '../shared/storage/storage.ts';
 import type { StorageOptions } from './options.ts';
 
-async function open({ state, table, bucket }: StorageOptions): Promise<Storage> {
+async function open({ state, table, bucket, server }: StorageOptions): Promise<Storage> {
+  if (server !== undefined) throw new InputError('This command cannot go through --server');
   if (state !== undefined) {
     // A slip in the path must not start a new state that no server reads.
     requirePath(state, 'folder', 'The state folder');
     return (await import('./local/state.ts')).openState(state, 'command');
   }
   if (table && bucket) return (await import('../shared/storage/aws-storage.ts')).openAwsStorage(table, bucket);
-  throw new InputError('Say where: --state for a local server, or --table and --bucket for a stage on AWS');
+  throw new InputError(
+    'Say where: --state for a local server, --table and --bucket for a stage on AWS, or --server for either',
+  );
 }
 
 export async function usingStorage<T>(options: StorageOptions, use: (storage: Storage) => Promise<T>): Promise<T> {

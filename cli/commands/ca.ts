@@ -1,45 +1,15 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as api from '../../functions/api/operations/ca.ts';
 import { requirePath } from '../../shared/code/sources.ts';
-import { ExportStore } from '../../shared/exports/store.ts';
-import { InputError, validate } from '../../shared/input.ts';
-import { forgetNode } from '../../shared/nodes/history.ts';
-import { CertificateAuthority } from '../../shared/pki/authority.ts';
-import { changeNameList, createToken, readNameList } from '../../shared/pki/autosign.ts';
-import { importAuthority } from '../../shared/pki/external.ts';
-import { readInventory, type InventoryEntry } from '../../shared/pki/inventory.ts';
-import { readAuthority } from '../../shared/pki/records.ts';
-import { isAlternativeName, type Permissions } from '../../shared/pki/signing-request.ts';
-import type { Storage } from '../../shared/storage/storage.ts';
-import { localSigner, writeCaCertificate } from '../gateway/local-ca.ts';
-import type { StorageOptions } from '../options.ts';
+import { InputError } from '../../shared/input.ts';
+import type { InventoryEntry } from '../../shared/pki/inventory.ts';
+import type { Permissions } from '../../shared/pki/signing-request.ts';
+import { call, usingClient, type ClientOptions } from '../api/client.ts';
+import { writeCaCertificate } from '../gateway/local-ca.ts';
+import type { FormatOptions } from '../options.ts';
 import { reportError } from '../report.ts';
-import { usingStorage } from '../storage.ts';
-
-interface KeyOptions extends StorageOptions {
-  readonly caKey?: string;
-}
-
-const HOUR_MS = 3_600_000;
-
-function usingAuthority<T>(
-  options: KeyOptions,
-  use: (authority: CertificateAuthority, storage: Storage) => Promise<T>,
-  mayCreateKey = false,
-): Promise<T> {
-  const { state, caKey } = options;
-  return usingStorage(options, async (storage) => {
-    const { table } = storage;
-    if (state !== undefined || !caKey) {
-      const signer = state === undefined ? undefined : await localSigner(state, table, mayCreateKey);
-      return use(new CertificateAuthority({ table, signer }), storage);
-    }
-    const signer = new (await import('../../shared/storage/kms-signer.ts')).KmsSigner(caKey);
-    return use(new CertificateAuthority({ table, signer }), storage).finally(() => signer.close());
-  });
-}
 
 function readText(path: string, subject: string): string {
   requirePath(path, 'file', subject);
@@ -47,26 +17,27 @@ function readText(path: string, subject: string): string {
 }
 
 /** Setting up a CA may be the first thing that is done with a state folder. */
-function createState({ state }: StorageOptions): void {
+function createState({ state }: ClientOptions): void {
   if (state !== undefined) mkdirSync(state, { recursive: true, mode: 0o700 });
 }
 
-export async function initialize(options: KeyOptions & { name?: string }): Promise<void> {
-  const name = validate(z.string().min(1).max(64).optional(), options.name, '--name');
+export async function initialize(options: ClientOptions & { name?: string }): Promise<void> {
   createState(options);
-  const { certificate } = await usingAuthority(options, (authority) => authority.initialize(name), true);
+  const { certificate } = await call(options, api.initializeCa, { name: options.name });
   if (options.state !== undefined) writeCaCertificate(options.state, certificate);
   process.stdout.write(certificate);
 }
 
-export async function importCa(options: StorageOptions & { certificate: string; crl: string }): Promise<void> {
-  const [certificates, crls] = [readText(options.certificate, '--certificate'), readText(options.crl, '--crl')];
+export async function importCa(options: ClientOptions & { certificate: string; crl: string }): Promise<void> {
+  const [certificate, crl] = [readText(options.certificate, '--certificate'), readText(options.crl, '--crl')];
   createState(options);
-  const chain = await usingStorage(options, ({ table }) => importAuthority(table, certificates, crls));
-  for (const { name, inForce, revocations, nextUpdate } of chain) {
+  const { chain } = await call(options, api.importCa, { certificate, crl });
+  for (const { name, in_force, revocations, next_update } of chain) {
     const subject = name.replaceAll('\n', ', ');
-    console.log(`${subject}: ${inForce ? `trusted, less ${revocations} revoked` : 'revoked, with all that it signed'}`);
-    if (nextUpdate && nextUpdate.getTime() < Date.now()) {
+    console.log(
+      `${subject}: ${in_force ? `trusted, less ${revocations} revoked` : 'revoked, with all that it signed'}`,
+    );
+    if (next_update && Date.parse(next_update) < Date.now()) {
       console.error(`Warning: the CRL of ${subject} has expired, and agents will not accept it`);
     }
   }
@@ -83,83 +54,75 @@ function describe({ certname, state, fingerprint, expires_at, alternative_names,
   ].join('\n    ');
 }
 
-export async function list(options: StorageOptions & { all?: true; format: 'text' | 'json' }): Promise<void> {
-  const inventory = await usingStorage(options, async ({ table }) => {
-    if (!(await readAuthority(table)).value.external) return readInventory(table);
-    throw new InputError("The site's own CA has the requests and certificates; list them there");
-  });
-  const entries = inventory.filter(({ state }) => options.all || state === 'waiting');
+export async function list(options: ClientOptions & FormatOptions & { all?: true }): Promise<void> {
+  const state = options.all ? undefined : 'waiting';
+  const entries = await usingClient(options, (client) => client.list(api.listCertificates, { state }));
   if (options.format === 'json') console.log(JSON.stringify(entries, undefined, 2));
   else if (entries.length > 0) console.log(entries.map(describe).join('\n'));
   else console.error(options.all ? 'No requests or certificates' : 'No request is waiting');
 }
 
-export function sign(certnames: string[], options: KeyOptions & Permissions & { fingerprint?: string }): Promise<void> {
-  return usingAuthority(options, async (authority) => {
+export function sign(
+  certnames: string[],
+  options: ClientOptions & Permissions & { fingerprint?: string },
+): Promise<void> {
+  const terms = {
+    fingerprint: options.fingerprint,
+    allow_alt_names: options.allowAltNames,
+    allow_authorization_extensions: options.allowAuthorizationExtensions,
+  };
+  return usingClient(options, async (client) => {
     for (const certname of new Set(certnames)) {
-      await authority.sign(certname, options).then(() => console.log(`Signed ${certname}`), reportError);
+      await client
+        .call(api.signCertificate, { certname, ...terms })
+        .then(() => console.log(`Signed ${certname}`), reportError);
     }
   });
 }
 
-export async function revoke(certnames: string[], options: KeyOptions): Promise<void> {
-  const names = [...new Set(certnames)];
-  await usingAuthority(options, (authority) => authority.revoke(names));
-  for (const certname of names) console.log(`Revoked ${certname}`);
+export async function revoke(certnames: string[], options: ClientOptions): Promise<void> {
+  await call(options, api.revokeCertificates, { certnames });
+  for (const certname of new Set(certnames)) console.log(`Revoked ${certname}`);
 }
 
-export function clean(certnames: string[], options: KeyOptions): Promise<void> {
-  const names = [...new Set(certnames)];
-  return usingAuthority(options, async (authority, storage) => {
-    const { external } = await authority.record();
-    const known = await authority.clean(names);
-    for (const certname of names) {
-      await new ExportStore(storage).remove(certname);
-      await forgetNode(storage, certname);
-      if (known.includes(certname)) console.log(`Cleaned ${certname}`);
-      else if (external) console.log(`Forgot ${certname}; revoke it at the site's own CA, and import the new CRL`);
-      else reportError(new InputError(`'${certname}' has no request or certificate; anything else of it is forgotten`));
-    }
-  });
+export async function clean(certnames: string[], options: ClientOptions): Promise<void> {
+  const { cleaned, external } = await call(options, api.cleanNodes, { certnames });
+  for (const certname of new Set(certnames)) {
+    if (cleaned.includes(certname)) console.log(`Cleaned ${certname}`);
+    else if (external) console.log(`Forgot ${certname}; revoke it at the site's own CA, and import the new CRL`);
+    else reportError(new InputError(`'${certname}' has no request or certificate; anything else of it is forgotten`));
+  }
 }
 
-export async function token(pattern: string, options: StorageOptions & { hours: number }): Promise<void> {
-  console.log(await usingStorage(options, ({ table }) => createToken(table, pattern, options.hours * HOUR_MS)));
+export async function token(pattern: string, options: ClientOptions & { hours: number }): Promise<void> {
+  console.log((await call(options, api.createEnrolmentToken, { pattern, hours: options.hours })).token);
 }
 
 export async function autosign(
-  options: StorageOptions & { file?: string; add?: string[]; remove?: string[] },
+  options: ClientOptions & { file?: string; add?: string[]; remove?: string[] },
 ): Promise<void> {
-  const { file, add = [], remove = [] } = options;
+  const { file, add, remove } = options;
   const lines = file === undefined ? undefined : readText(file, '--file').split('\n');
   if (lines?.[0]?.startsWith('#!')) throw new InputError('A policy executable cannot be run; use names or tokens');
-  const given = lines?.map((line) => line.trim().toLowerCase()).filter((line) => line !== '' && !line.startsWith('#'));
-
-  function change(stored: string[]): string[] {
-    const patterns = [...(given ?? stored), ...add];
-    const absent = remove.find((pattern) => !patterns.includes(pattern));
-    if (absent !== undefined) throw new InputError(`'${absent}' is not on the list`);
-    return patterns.filter((pattern) => !remove.includes(pattern));
-  }
-  const isChange = given !== undefined || add.length + remove.length > 0;
-  const patterns = await usingStorage(options, ({ table }) =>
-    isChange ? changeNameList(table, change) : readNameList(table),
-  );
+  const replace = lines
+    ?.map((line) => line.trim().toLowerCase())
+    .filter((line) => line !== '' && !line.startsWith('#'));
+  const { patterns } = await (replace || add || remove
+    ? call(options, api.changeAutosign, { replace, add, remove })
+    : call(options, api.getAutosign, {}));
   for (const pattern of patterns) console.log(pattern);
 }
 
-export async function certifyServer(given: string[], options: KeyOptions & { out: string }): Promise<void> {
-  const hostName = z.string().toLowerCase().refine(isAlternativeName, 'expected a host name or an IP address');
-  const names = validate(z.tuple([hostName], hostName), given, 'A name');
+/** The private key is made here, and goes nowhere else. */
+export async function certifyServer(names: string[], options: ClientOptions & { out: string }): Promise<void> {
   const { out } = options;
   if (existsSync(join(out, 'key.pem'))) throw new InputError(`${out} has a key already; choose another folder`);
   mkdirSync(out, { recursive: true, mode: 0o700 });
   const keys = generateKeyPairSync('rsa', { modulusLength: 2048 });
-  const publicKey = new Uint8Array(keys.publicKey.export({ type: 'spki', format: 'der' })).buffer;
-  await usingAuthority(options, async (authority) => {
-    writeFileSync(join(out, 'certificate.pem'), await authority.certifyServer(names, publicKey));
-    writeFileSync(join(out, 'key.pem'), keys.privateKey.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600 });
-    writeFileSync(join(out, 'ca.pem'), (await authority.record()).certificate);
-  });
+  const public_key = keys.publicKey.export({ type: 'spki', format: 'pem' }).toString();
+  const { certificate, ca } = await call(options, api.certifyServer, { names, public_key });
+  writeFileSync(join(out, 'certificate.pem'), certificate);
+  writeFileSync(join(out, 'key.pem'), keys.privateKey.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600 });
+  writeFileSync(join(out, 'ca.pem'), ca);
   console.log(`Wrote key.pem, certificate.pem and ca.pem in ${out}`);
 }

@@ -4,6 +4,8 @@ import type { Sources } from '../../shared/code/sources.ts';
 import { buildVersion } from '../../shared/code/version/build.ts';
 import { deploy } from '../../shared/code/version/deploy.ts';
 import { InputError } from '../../shared/input.ts';
+import { deployThrough } from '../api/deploy.ts';
+import { usingServer } from '../api/remote.ts';
 import type { SharedCodeOptions, StorageOptions } from '../options.ts';
 import { usingStorage } from '../storage.ts';
 
@@ -31,7 +33,9 @@ export async function deployEnvironment(options: DeployOptions): Promise<void> {
   const version = buildVersion(sources, name, state ? [state] : []);
   for (const note of version.notes) console.error(note);
   if (state !== undefined) mkdirSync(state, { recursive: true, mode: 0o700 });
-  const { moved, uploadedFiles } = await usingStorage(options, (storage) => deploy(storage, name, version, options));
+  const { moved, uploadedFiles } = await (options.server === undefined
+    ? usingStorage(options, (storage) => deploy(storage, name, version, options))
+    : usingServer(options.server, options, (remote) => deployThrough(remote, name, version, options)));
   console.error(`Uploaded ${uploadedFiles} of ${version.listing.files.length} files`);
   console.log(`${name} ${moved ? 'now' : 'already'} serves ${version.codeId}`);
 }

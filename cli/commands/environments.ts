@@ -1,52 +1,46 @@
-import { CLASSIFICATIONS } from '../../shared/classification/classification.ts';
-import { pointerOf, POINTERS } from '../../shared/code/version/pointer.ts';
-import { prune, type PruneOptions } from '../../shared/code/version/prune.ts';
-import { notDeployed, rollBack } from '../../shared/code/version/rollback.ts';
-import { InputError } from '../../shared/input.ts';
+import { pruneCode } from '../../functions/api/operations/code.ts';
+import * as api from '../../functions/api/operations/environments.ts';
+import type { PruneOptions } from '../../shared/code/version/prune.ts';
+import { call, list } from '../api/client.ts';
 import type { FormatOptions, StorageOptions } from '../options.ts';
-import { usingStorage } from '../storage.ts';
 import { printTable, shortId, shortTime } from '../table.ts';
 
 export async function listEnvironments(
   name: string | undefined,
   options: StorageOptions & FormatOptions,
 ): Promise<void> {
-  const pointers = await usingStorage(options, ({ table }) => table.list(POINTERS));
-  const all = Array.from(pointers, ([environment, pointer]) => ({ environment, ...pointer }));
-  const one = all.find(({ environment }) => environment === name);
-  if (name !== undefined && !one) throw notDeployed(name);
-  if (options.format === 'json') return console.log(JSON.stringify(one ?? all, undefined, 2));
-  const rows = one ? [one, ...one.previous.map((earlier) => ({ ...earlier, environment: '  earlier' }))] : all;
+  const found = await (name === undefined
+    ? list(options, api.listEnvironments, {})
+    : call(options, api.getEnvironment, { environment: name }));
+  if (options.format === 'json') return console.log(JSON.stringify(found, undefined, 2));
+  const rows = Array.isArray(found)
+    ? found
+    : [found, ...found.previous.map((earlier) => ({ ...earlier, environment: '  earlier' }))];
   printTable([
     ['ENVIRONMENT', 'CODE VERSION', 'DEPLOYED'],
     ...rows.map((row) => [row.environment, shortId(row.code_id), shortTime(row.deployed_at)]),
   ]);
 }
 
-export async function rollBackEnvironment(name: string, options: StorageOptions & { to?: string }): Promise<void> {
-  console.log(`${name} now serves ${await usingStorage(options, (storage) => rollBack(storage, name, options.to))}`);
+export async function rollBackEnvironment(
+  environment: string,
+  options: StorageOptions & { to?: string },
+): Promise<void> {
+  const { code_id } = await call(options, api.rollBackEnvironment, { environment, to: options.to });
+  console.log(`${environment} now serves ${code_id}`);
 }
 
-export async function removeEnvironment(name: string, options: StorageOptions & { force?: boolean }): Promise<void> {
-  await usingStorage(options, async ({ table }) => {
-    const pointer = await table.get(pointerOf(name));
-    if (!pointer) throw notDeployed(name);
-    const [first, ...others] = [...(await table.list(CLASSIFICATIONS))].filter(
-      ([, { environment }]) => environment === name,
-    );
-    if (first && !options.force) {
-      const nodes = `'${first[0]}'${others.length > 0 ? ` and ${others.length} more` : ''}`;
-      throw new InputError(`Without '${name}', ${nodes} would get no catalog. Classify them elsewhere, or add --force`);
-    }
-    if (!(await table.delete(pointerOf(name), pointer)))
-      throw new InputError(`A deploy changed '${name}' meanwhile, so it stays`);
-  });
-  console.log(`Removed ${name}`);
+export async function removeEnvironment(
+  environment: string,
+  options: StorageOptions & { force?: boolean },
+): Promise<void> {
+  await call(options, api.removeEnvironment, { environment, force: options.force });
+  console.log(`Removed ${environment}`);
 }
 
 export async function pruneEnvironments(options: StorageOptions & PruneOptions): Promise<void> {
-  const { listings, blobs } = await usingStorage(options, (storage) => prune(storage, options));
+  const { code_ids, files } = await call(options, pruneCode, { keep: options.keep, dry_run: options.dryRun });
   const verb = options.dryRun ? 'Would delete' : 'Deleted';
-  for (const codeId of listings) console.log(`${verb} ${codeId}`);
-  console.log(`${verb} in all: code versions ${listings.length}, files ${blobs.length}`);
+  for (const codeId of code_ids) console.log(`${verb} ${codeId}`);
+  console.log(`${verb} in all: code versions ${code_ids.length}, files ${files}`);
 }

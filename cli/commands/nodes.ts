@@ -1,13 +1,13 @@
-import { InputError } from '../../shared/input.ts';
-import { readLatest, summarizeNodes } from '../../shared/nodes/history.ts';
+import * as api from '../../functions/api/operations/nodes.ts';
 import type { HistoryKind } from '../../shared/nodes/retention.ts';
+import { generateJson } from '../../shared/values/json.ts';
+import { call, list } from '../api/client.ts';
 import { indentJson } from '../indent-json.ts';
 import type { FormatOptions, StorageOptions } from '../options.ts';
 import { printTable, shortId, shortTime } from '../table.ts';
-import { usingStorage } from '../storage.ts';
 
 export async function listNodes(options: StorageOptions & FormatOptions): Promise<void> {
-  const nodes = await usingStorage(options, summarizeNodes);
+  const nodes = await list(options, api.listNodes, {});
   if (options.format === 'json') return console.log(JSON.stringify(nodes, undefined, 2));
   printTable([
     ['NODE', 'LAST RUN', 'STATUS', 'ENVIRONMENT', 'CODE VERSION'],
@@ -22,7 +22,6 @@ export async function listNodes(options: StorageOptions & FormatOptions): Promis
 }
 
 export async function showLatest(kind: HistoryKind, certname: string, options: StorageOptions): Promise<void> {
-  const json = await usingStorage(options, (storage) => readLatest(storage, kind, certname));
-  if (json === undefined) throw new InputError(`No ${kind} of '${certname}' ${kind === 'facts' ? 'are' : 'is'} stored`);
-  console.log(indentJson(json));
+  const operation = kind === 'facts' ? api.getFacts : api.getReport;
+  console.log(indentJson(generateJson(await call(options, operation, { certname }))));
 }

@@ -34,7 +34,7 @@ async function start(options: ServeOptions, keep: Keep): Promise<void> {
 
   installLambdaRuntime();
   const agent = createAgentHandler({ storage, compiler, server: LOCAL_SERVER, retentionDays, log });
-  console.log(`Serving on ${keep(await openDoors(options, storage.table, agent, log)).description}`);
+  console.log(`Serving on ${keep(await openDoors(options, storage, agent, log)).description}`);
 }
 
 /** Runs until SIGINT or SIGTERM. */

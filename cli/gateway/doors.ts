@@ -7,7 +7,9 @@ import { LOCAL_SERVER } from '../../shared/classification/server-facts.ts';
 import { InputError } from '../../shared/input.ts';
 import { CertificateAuthority } from '../../shared/pki/authority.ts';
 import { AUTHORITY } from '../../shared/pki/records.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
 import type { Table } from '../../shared/storage/table.ts';
+import { withApi } from '../api/local-door.ts';
 import { startGateway, type Gateway, type GatewayOptions } from './gateway.ts';
 import { localSigner, writeCaCertificate } from './local-ca.ts';
 
@@ -63,8 +65,14 @@ async function prepareTls(authority: CertificateAuthority, table: Table, given: 
   return { ca, ...(given ?? (await newCredentials(authority))) };
 }
 
-/** Sets up the CA if there is none, and listens: on one port, or on one for agents and one for the CA, as on AWS. */
-export async function openDoors(options: DoorOptions, table: Table, agent: StreamingHandler, log: Log): Promise<Doors> {
+/** Sets up the CA if there is none, and listens: on one port, or on one for agents and one for the CA and the API. */
+export async function openDoors(
+  options: DoorOptions,
+  storage: Storage,
+  agent: StreamingHandler,
+  log: Log,
+): Promise<Doors> {
+  const { table } = storage;
   const { state, port, caPort, autosign } = options;
   const given = givenCredentials(options);
   const signer = await localSigner(state, table, true);
@@ -81,15 +89,16 @@ export async function openDoors(options: DoorOptions, table: Table, agent: Strea
   }
 
   const ca = createCaHandler(authority, log);
+  const api = { state, storage, authority, log };
   if (caPort === undefined) {
     const handlerFor = (path: string): StreamingHandler => (path.startsWith(`${CA_PREFIX}/`) ? ca : agent);
-    return { description: await listen({ port, clientCertificates: 'optional', handlerFor }), close };
+    return { description: await listen({ port, clientCertificates: 'optional', ...withApi(api, handlerFor) }), close };
   }
   try {
     const handlerFor = (path: string): StreamingHandler => (path === RENEWAL_PATH ? ca : agent);
     const agentUrl = await listen({ port, clientCertificates: 'required', handlerFor });
     const redirecting = createCaHandler(authority, log, agentUrl);
-    const caUrl = await listen({ port: caPort, clientCertificates: 'none', handlerFor: () => redirecting });
+    const caUrl = await listen({ port: caPort, clientCertificates: 'none', ...withApi(api, () => redirecting) });
     return { description: `${agentUrl}, with the CA on ${caUrl}`, close };
   } catch (error) {
     await close();

@@ -1,6 +1,6 @@
 import { randomBytes, X509Certificate } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { InputError } from '../input.ts';
+import { ConflictError, InputError, NotFoundError } from '../input.ts';
 import { DAY_MS } from '../nodes/retention.ts';
 import { sha256 } from '../sha256.ts';
 import { StorageError, StoredDataError } from '../storage/errors.ts';
@@ -138,8 +138,8 @@ export class CertificateAuthority {
   async sign(certname: string, given: Permissions & { readonly fingerprint?: string } = {}): Promise<string> {
     const issuer = await this.issuer(await this.record());
     const stored = await this.table.get(enrolmentOf(certname));
-    if (!stored) throw new InputError(`'${certname}' has no waiting request`);
-    if (stored.value.certificate) throw new InputError(`'${certname}' is already signed`);
+    if (!stored) throw new NotFoundError(`'${certname}' has no waiting request`);
+    if (stored.value.certificate) throw new ConflictError(`'${certname}' is already signed`);
     const { request } = stored.value;
     const fingerprint = given.fingerprint?.replaceAll(':', '').toLowerCase() ?? request.fingerprint;
     if (fingerprint !== request.fingerprint)
@@ -151,7 +151,7 @@ export class CertificateAuthority {
     if (await this.table.put(enrolmentOf(certname), withCertificate(stored.value, certificate), stored)) {
       return certificate;
     }
-    throw new InputError(`The request of '${certname}' was signed or removed meanwhile`);
+    throw new ConflictError(`The request of '${certname}' was signed or removed meanwhile`);
   }
 
   /** A later certificate with the same key, names and extensions. Absent if the client's is no longer the name's. */
@@ -175,7 +175,7 @@ export class CertificateAuthority {
   async revoke(certnames: readonly string[]): Promise<void> {
     const issuer = await this.issuer(await this.record());
     for (const certname of certnames) {
-      if (!(await this.certificateOf(certname))) throw new InputError(`'${certname}' has no signed certificate`);
+      if (!(await this.certificateOf(certname))) throw new NotFoundError(`'${certname}' has no signed certificate`);
     }
     // The mark comes first: it stops renewal, so no certificate can appear that the CRL would miss.
     const issued: Enrolment['issued'] = [];

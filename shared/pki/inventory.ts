@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import type { Range } from '../storage/items.ts';
 import type { Table } from '../storage/table.ts';
 import { trustedExtensions } from './extensions.ts';
 import { ENROLMENTS, type Enrolment } from './records.ts';
@@ -30,7 +31,7 @@ function describe(certname: string, enrolment: Enrolment): InventoryEntry {
   };
 }
 
-/** Every name that the CA knows, in order. */
-export async function readInventory(table: Table): Promise<InventoryEntry[]> {
-  return Array.from(await table.list(ENROLMENTS), ([certname, enrolment]) => describe(certname, enrolment));
+/** The names that the CA knows, in order. */
+export async function readInventory(table: Table, range?: Range): Promise<InventoryEntry[]> {
+  return Array.from(await table.list(ENROLMENTS, range), ([certname, enrolment]) => describe(certname, enrolment));
 }

@@ -1,0 +1,67 @@
+import type { z } from 'zod';
+import type { Operation } from '../../functions/api/operation.ts';
+import { MAX_PAGE, type Page } from '../../functions/api/paging.ts';
+import { decode, readMessage } from '../../functions/api/wire.ts';
+import { validate } from '../../shared/input.ts';
+import type { StorageOptions } from '../options.ts';
+
+export interface ClientOptions extends StorageOptions {
+  readonly caKey?: string;
+}
+
+/** Gets an operation run, and gives its reply as JSON. */
+export interface Transport {
+  send(operation: Operation, input: Record<string, unknown>): Promise<string>;
+}
+
+/** What the commands talk to. Both transports carry the same JSON, so a command cannot tell them apart. */
+export class Client {
+  constructor(private readonly transport: Transport) {}
+
+  async call<Input extends z.ZodObject, Output extends z.ZodType>(
+    operation: Operation<Input, Output>,
+    input: z.input<Input>,
+  ): Promise<z.output<Output>> {
+    validate(operation.input, input, 'The request');
+    const reply = decode(await this.transport.send(operation, input));
+    return readMessage(operation.output, reply, "The server's reply") as z.output<Output>;
+  }
+
+  /** The items of every page. */
+  async list<Input extends z.ZodObject, Item>(
+    operation: Operation<Input, z.ZodType<Page<Item>>>,
+    input: z.input<Input>,
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.call(operation, { ...input, limit: MAX_PAGE, cursor });
+      items.push(...page.items);
+      cursor = page.next;
+    } while (cursor !== undefined);
+    return items;
+  }
+}
+
+export async function usingClient<T>(options: ClientOptions, use: (client: Client) => Promise<T>): Promise<T> {
+  const through = (transport: Transport): Promise<T> => use(new Client(transport));
+  if (options.server === undefined) return (await import('./in-process.ts')).inProcess(options, through);
+  return (await import('./remote.ts')).usingServer(options.server, options, through);
+}
+
+/** For a command with one thing to ask. */
+export function call<Input extends z.ZodObject, Output extends z.ZodType>(
+  options: ClientOptions,
+  operation: Operation<Input, Output>,
+  input: z.input<Input>,
+): Promise<z.output<Output>> {
+  return usingClient(options, (client) => client.call(operation, input));
+}
+
+export function list<Input extends z.ZodObject, Item>(
+  options: ClientOptions,
+  operation: Operation<Input, z.ZodType<Page<Item>>>,
+  input: z.input<Input>,
+): Promise<Item[]> {
+  return usingClient(options, (client) => client.list(operation, input));
+}

@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tokenGuard } from '../../functions/api/guards.ts';
+import { createApiHandler } from '../../functions/api/handler.ts';
+import { API_PREFIX } from '../../functions/api/operation.ts';
+import type { Log } from '../../functions/http/log.ts';
+import { InputError } from '../../shared/input.ts';
+import type { CertificateAuthority } from '../../shared/pki/authority.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
+import type { GatewayOptions } from '../gateway/gateway.ts';
+import { LocalUploads } from './local-uploads.ts';
+
+type Routing = Pick<GatewayOptions, 'handlerFor' | 'upload'>;
+
+function openToken(state: string): string {
+  const path = join(state, 'api-token');
+  if (!existsSync(path)) writeFileSync(path, `stringless-api-${randomBytes(32).toString('hex')}\n`, { mode: 0o600 });
+  const token = readFileSync(path, 'utf8').trim();
+  if (/^[\w-]{32,}$/.test(token)) return token;
+  throw new InputError(`${path} does not hold a token of 32 characters or more; remove it to get a new one`);
+}
+
+/** The operator API and its uploads, on a port where `others` picks the handler for every other path. */
+export function withApi(
+  { state, storage, authority, log }: { state: string; storage: Storage; authority: CertificateAuthority; log: Log },
+  others: Routing['handlerFor'],
+): Routing {
+  const uploads = new LocalUploads(storage.objects);
+  const api = createApiHandler(
+    { storage, uploads, authority: async () => authority },
+    tokenGuard(openToken(state)),
+    log,
+  );
+  return {
+    handlerFor: (path) => (path.startsWith(`${API_PREFIX}/`) ? api : others(path)),
+    upload: (request, response) => uploads.receive(request, response),
+  };
+}

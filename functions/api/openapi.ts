@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { errorSchema } from './errors.ts';
+import { API_PREFIX, hasBody, pathFields, type Operation } from './operation.ts';
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
+  const { $schema, ...rest } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: 'any',
+    override({ jsonSchema }) {
+      // A reply may gain fields, and a client must not refuse it for that.
+      if (io === 'output' && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+    },
+  });
+  return rest;
+}
+
+const content = (schema: JsonSchema) => ({ 'application/json': { schema } });
+
+function describe(operation: Operation): object {
+  const { properties = {}, required = [] } = jsonSchema(operation.input, 'input');
+  const inPath = pathFields(operation);
+  const isInBody = (name: string): boolean => hasBody(operation) && !inPath.includes(name);
+  const fields = Object.entries(properties);
+  const body: JsonSchema = {
+    type: 'object',
+    properties: Object.fromEntries(fields.filter(([name]) => isInBody(name))),
+    required: required.filter(isInBody),
+    additionalProperties: false,
+  };
+  return {
+    operationId: operation.name,
+    summary: operation.summary,
+    tags: [operation.path.split('/')[1]],
+    'x-grant': operation.grant,
+    parameters: fields
+      .filter(([name]) => !isInBody(name))
+      .map(([name, schema]) => ({
+        name,
+        in: inPath.includes(name) ? 'path' : 'query',
+        required: required.includes(name),
+        schema,
+      })),
+    requestBody: hasBody(operation) ? { required: required.some(isInBody), content: content(body) } : undefined,
+    responses: {
+      200: { description: 'Done', content: content(jsonSchema(operation.output, 'output')) },
+      default: { $ref: '#/components/responses/Error' },
+    },
+  };
+}
+
+export function openApiDocument(operations: readonly Operation[]): Record<string, unknown> {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const operation of operations) {
+    (paths[API_PREFIX + operation.path] ??= {})[operation.method.toLowerCase()] = describe(operation);
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Stringless operator API', version: '1' },
+    security: [{ iam: [] }, { token: [] }],
+    paths,
+    components: {
+      responses: { Error: { description: 'Refused or failed', content: content(jsonSchema(errorSchema, 'output')) } },
+      securitySchemes: {
+        iam: { type: 'apiKey', in: 'header', name: 'Authorization', 'x-amazon-apigateway-authtype': 'awsSigv4' },
+        token: { type: 'http', scheme: 'bearer', description: 'For `stringless serve`: api-token in its state folder' },
+      },
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import type { z } from 'zod';
+import type { CertificateAuthority } from '../../shared/pki/authority.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
+import type { Uploads } from '../../shared/storage/uploads.ts';
+
+export const API_PREFIX = '/api/v1';
+
+export const GRANTS = ['read', 'diff', 'deploy', 'classify', 'sign', 'secrets'] as const;
+
+export type Grant = (typeof GRANTS)[number];
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+export interface ApiServices {
+  readonly storage: Storage;
+  /** Absent in a command that has the storage open itself. */
+  readonly uploads?: Uploads;
+  authority(options?: { mayCreateKey: boolean }): Promise<CertificateAuthority>;
+}
+
+/** All that the handler, the client, the OpenAPI document and the IAM policies know of an operation. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  readonly name: string;
+  readonly summary: string;
+  readonly method: Method;
+  /** Under the prefix. A segment such as `{certname}` is a field of the input. */
+  readonly path: string;
+  readonly grant: Grant;
+  /** Fields that are not in the path go in the query of a GET or a DELETE, and otherwise in the body. */
+  readonly input: Input;
+  readonly output: Output;
+  /** Fields that the log of a write shows beside the path. Never one that could hold a secret. */
+  readonly logged?: readonly string[];
+  run(input: z.output<Input>, services: ApiServices): Promise<z.input<Output>>;
+}
+
+export function defineOperation<Input extends z.ZodObject, Output extends z.ZodType>(
+  operation: Operation<Input, Output> & { logged?: readonly (keyof Input['shape'])[] },
+): Operation<Input, Output> {
+  return operation;
+}
+
+export const hasBody = ({ method }: Operation): boolean => method !== 'GET' && method !== 'DELETE';
+
+/** The field that a segment of a declared path stands for, if any. */
+export const fieldIn = (segment: string): string | undefined => /^\{(\w+)\}$/.exec(segment)?.[1];
+
+export const pathFields = ({ path }: Operation): string[] => path.split('/').flatMap((part) => fieldIn(part) ?? []);

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { openApiDocument } from '../openapi.ts';
+import { defineOperation, type Operation } from '../operation.ts';
+import * as ca from './ca.ts';
+import * as code from './code.ts';
+import * as environments from './environments.ts';
+import * as nodes from './nodes.ts';
+
+const getOpenApi = defineOperation({
+  name: 'getOpenApi',
+  summary: 'This document',
+  method: 'GET',
+  path: '/openapi.json',
+  grant: 'read',
+  input: z.strictObject({}),
+  output: z.looseObject({}),
+  run: async () => openApiDocument(OPERATIONS),
+});
+
+export const OPERATIONS: readonly Operation[] = [
+  ...[environments, code, nodes, ca].flatMap((module) => Object.values<Operation>(module)),
+  getOpenApi,
+];

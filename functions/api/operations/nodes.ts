@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { NotFoundError } from '../../../shared/input.ts';
+import { readLatest, summarizeNodes } from '../../../shared/nodes/history.ts';
+import type { HistoryKind } from '../../../shared/nodes/retention.ts';
+import { defineOperation } from '../operation.ts';
+import { pageFields, pageOf, readPage } from '../paging.ts';
+import { dataValue, decode } from '../wire.ts';
+
+export const listNodes = defineOperation({
+  name: 'listNodes',
+  summary: "Each node's last run, status, environment and code version",
+  method: 'GET',
+  path: '/nodes',
+  grant: 'read',
+  input: z.strictObject(pageFields),
+  output: pageOf(
+    z.object({
+      certname: z.string(),
+      facts_at: z.string().optional(),
+      report_at: z.string().optional(),
+      status: z.string().optional(),
+      environment: z.string().optional(),
+      code_id: z.string().optional(),
+    }),
+  ),
+  run: (page, { storage }) =>
+    readPage(
+      page,
+      (range) => summarizeNodes(storage, range),
+      (node) => node.certname,
+    ),
+});
+
+function latest(kind: HistoryKind, name: string, summary: string) {
+  return defineOperation({
+    name,
+    summary,
+    method: 'GET',
+    path: `/nodes/{certname}/${kind}`,
+    grant: 'read',
+    // A certname from another CA may hold any character.
+    input: z.strictObject({ certname: z.string().min(1).max(255) }),
+    output: dataValue.meta({ type: 'object' }),
+    async run({ certname }, { storage }) {
+      const json = await readLatest(storage, kind, certname);
+      if (json !== undefined) return decode(json);
+      throw new NotFoundError(`No ${kind} of '${certname}' ${kind === 'facts' ? 'are' : 'is'} stored`);
+    },
+  });
+}
+
+export const getFacts = latest('facts', 'getFacts', "A node's `certname`, `trusted_extensions` and latest `facts`");
+export const getReport = latest('report', 'getReport', "A node's last report, in Puppet's format");

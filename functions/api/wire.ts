@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { validate } from '../../shared/input.ts';
+import { Source } from '../../shared/syntax/source.ts';
+import { hashSchema } from '../../shared/value-schemas.ts';
+import { Hash } from '../../shared/values/hash.ts';
+import { generateJson, MAX_NESTING, parseJson } from '../../shared/values/json.ts';
+import { Float, isArray, RichValue, type Value } from '../../shared/values/value.ts';
+
+// A message is plain objects down to the fields that hold a user's data. Those stay Puppet values, which JSON.parse
+// would rob of `1.0`, 64-bit integers and the order of keys.
+
+export const dataHash = hashSchema.meta({ type: 'object' });
+export const dataValue = z.custom<Value>((value) => value !== undefined, 'expected a value');
+
+function toValue(message: unknown): Value {
+  if (message instanceof Hash || message instanceof Float || message instanceof RichValue) return message;
+  if (Array.isArray(message)) return message.map(toValue);
+  if (typeof message !== 'object' || message === null) return message as Value;
+  const entries = Object.entries(message).filter(([, field]) => field !== undefined);
+  return new Hash(entries.map(([name, field]) => [name, toValue(field)]));
+}
+
+export function encode(message: unknown): string {
+  return generateJson(toValue(message));
+}
+
+/** With room for a message around data that is itself as deep as it may be. */
+export function decode(text: string): Value {
+  return parseJson(new Source(undefined, text), MAX_NESTING + 10);
+}
+
+/** The schema inside any that only make it optional or the like. */
+export function innermost(schema: z.core.$ZodType): z.core.$ZodType {
+  const isWrapper =
+    schema instanceof z.ZodOptional ||
+    schema instanceof z.ZodNullable ||
+    schema instanceof z.ZodDefault ||
+    schema instanceof z.ZodReadonly;
+  return isWrapper ? innermost(schema.unwrap()) : schema;
+}
+
+function shape(outer: z.core.$ZodType | undefined, value: Value): unknown {
+  const schema = outer && innermost(outer);
+  if (schema instanceof z.ZodArray && isArray(value)) return value.map((item) => shape(schema.element, item));
+  if (schema instanceof z.ZodNumber && value instanceof Float) return value.value;
+  if (!(value instanceof Hash && (schema instanceof z.ZodObject || schema instanceof z.ZodRecord))) return value;
+  const fields = new Map<Value, z.core.$ZodType>(schema instanceof z.ZodObject ? Object.entries(schema.shape) : []);
+  const others = schema instanceof z.ZodRecord ? schema.valueType : undefined;
+  return Object.fromEntries(Array.from(value, ([name, field]) => [name, shape(fields.get(name) ?? others, field)]));
+}
+
+export function readMessage<T>(schema: z.ZodType<T>, value: Value, subject: string): T {
+  return validate(schema, shape(schema, value), subject);
+}

@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { openApiDocument } from '../../functions/api/openapi.ts';
+import { API_PREFIX, GRANTS, pathFields } from '../../functions/api/operation.ts';
+import { OPERATIONS } from '../../functions/api/operations/index.ts';
+import { grantedRoutes } from '../../functions/api/routing.ts';
+
+const matches = (pattern: string, route: string) =>
+  pattern.endsWith('*') ? route.startsWith(pattern.slice(0, -1)) : route === pattern;
+
+test.each(OPERATIONS)('IAM allows $name to its grant and to no other', ({ method, path, grant }) => {
+  const route = method + API_PREFIX + path;
+  const allowed = GRANTS.filter((one) => grantedRoutes(OPERATIONS, one).some((pattern) => matches(pattern, route)));
+  expect(allowed).toEqual([grant]);
+});
+
+test('docs/api.md lists exactly the routes, with their grants', () => {
+  const text = readFileSync(new URL('../../docs/api.md', import.meta.url), 'utf8');
+  const listed = Array.from(
+    text.matchAll(/^\| `([A-Z]+ \S+)` +\| (\w+) /gm),
+    ([, route, grant]) => `${route} ${grant}`,
+  );
+  expect(listed.sort()).toEqual(OPERATIONS.map(({ method, path, grant }) => `${method} ${path} ${grant}`).sort());
+});
+
+test('names are unique, and each field of a path is one of the input', () => {
+  expect(new Set(OPERATIONS.map(({ name }) => name)).size).toBe(OPERATIONS.length);
+  for (const operation of OPERATIONS) {
+    expect(Object.keys(operation.input.shape)).toEqual(expect.arrayContaining(pathFields(operation)));
+  }
+});
+
+test('the OpenAPI document puts each field in its place', () => {
+  const { get, put, delete: remove } = openApiDocument(OPERATIONS).paths['/api/v1/environments/{environment}'];
+  expect(remove.parameters).toMatchObject([
+    { name: 'environment', in: 'path', required: true },
+    { name: 'force', in: 'query', required: false, schema: { type: 'boolean', default: false } },
+  ]);
+  const body = put.requestBody.content['application/json'].schema;
+  expect([Object.keys(body.properties), body.required]).toEqual([['code_id', 'replaces'], ['code_id']]);
+  expect(get.responses[200].content['application/json'].schema.required).toContain('previous');
+  expect([get['x-grant'], put['x-grant']]).toEqual(['read', 'deploy']);
+});

@@ -1,0 +1,28 @@
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { LocalUploads } from '../../cli/api/local-uploads.ts';
+import { invoke } from '../../cli/gateway/lambda-runtime.ts';
+import { iamGuard } from '../../functions/api/guards.ts';
+import { createApiHandler } from '../../functions/api/handler.ts';
+import { eventFor, recordingLog, startAuthority, startStorage } from '../platform/support/stage.ts';
+
+export const CALLER = 'arn:aws:sts::123456789012:assumed-role/ci/run';
+
+/** The handler as AWS runs it, on storage in memory. */
+export async function startApi(guard = iamGuard) {
+  const storage = await startStorage();
+  const log = recordingLog();
+  let ca;
+  const authority = async () => (ca ??= await startAuthority(storage.table, false)).authority;
+  const handler = createApiHandler({ storage, uploads: new LocalUploads(storage.objects), authority }, guard, log);
+
+  async function ask(method: string, url: string, body?, { identity = { userArn: CALLER }, headers = {} } = {}) {
+    const json = typeof body === 'object' ? JSON.stringify(body) : body;
+    const event = { ...eventFor(method, `/api/v1${url}`, { body: json, headers }), requestContext: { identity } };
+    const stream = new PassThrough();
+    let prelude;
+    const [reply] = await Promise.all([text(stream), invoke(handler, event, (given) => ((prelude = given), stream))]);
+    return { status: prelude.statusCode, headers: prelude.headers, text: reply, json: JSON.parse(reply) };
+  }
+  return { storage, log, authority, ask };
+}
