@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { DEFAULT_RETENTION_DAYS } from '../shared/nodes/retention.ts';
 import { addCaCommands } from './commands/ca-program.ts';
+import { addClassificationCommands, withPolicy } from './commands/classification-program.ts';
 import type { CompileOptions } from './commands/compile.ts';
 import { startCompiler } from './compiler.ts';
 import * as options from './options.ts';
@@ -59,8 +60,7 @@ options
   .option('--repair', 'upload every object again, in place of any that is damaged')
   .action(async (given) => (await import('./commands/deploy.ts')).deployEnvironment(given));
 
-program
-  .command('serve')
+withPolicy(program.command('serve'))
   .description('answer agents on this machine, with the same handlers as on AWS')
   .addOption(options.pathOption('--environments <dir>', 'deploy each folder in here as an environment'))
   .addOption(options.basemodulepath())
@@ -83,36 +83,7 @@ program
   .addOption(options.memoryLimit())
   .action(async (given) => (await import('./commands/serve.ts')).serve(given));
 
-const classification = program
-  .command('classification')
-  .description("manage a node's own classes, parameters and environment");
-const classificationCommands = () => import('./commands/classification.ts');
-
-options
-  .withStorage(classification.command('set <certname>'))
-  .description('replace the parts that are given, and keep the others')
-  .option('--class <name>', 'a class to include; repeat for more', options.collect)
-  .option(
-    '--parameter <name=value>',
-    'a top-scope variable, as JSON or else a string; repeat for more',
-    options.collect,
-  )
-  .option('--environment <name>', 'the environment, whichever the agent asks for')
-  .option('--file <file>', "start from an external node classifier's YAML or JSON, not from what is stored")
-  .action(async (certname, given) => (await classificationCommands()).setClassification(certname, given));
-
-options
-  .withStorage(classification.command('show <certname>'))
-  .description('print them as JSON')
-  .action(async (certname, given) => (await classificationCommands()).showClassification(certname, given));
-
-options
-  .withStorage(classification.command('remove <certname>'))
-  .description('remove the parts that are named, or else everything')
-  .option('--classes', "remove the node's classes")
-  .option('--parameters', "remove the node's parameters")
-  .option('--environment', 'leave the environment to the agent again')
-  .action(async (certname, given) => (await classificationCommands()).removeClassification(certname, given));
+addClassificationCommands(program);
 
 const environments = program.command('environments').description('manage what is deployed');
 const environmentsCommands = () => import('./commands/environments.ts');

@@ -29,7 +29,7 @@ export function grantAgent(agent: lambda.IFunction, { table, bucket, eyamlSecret
   allowItems('dynamodb:Query', EXPORT_KINDS);
   allowItems('dynamodb:PutItem', [...HISTORY_KINDS, ...EXPORT_KINDS]);
   allowItems('dynamodb:DeleteItem', EXPORT_KINDS);
-  allowObjects('s3:GetObject', ['code', FILEBUCKET_FOLDER]);
+  allowObjects('s3:GetObject', ['code', 'facts', FILEBUCKET_FOLDER]);
   allowObjects('s3:PutObject', [...HISTORY_KINDS, FILEBUCKET_FOLDER]);
   // Without this, S3 answers 403 and not 404 for an object that is absent.
   allow('s3:ListBucket', [bucket.bucketArn]);

@@ -60,6 +60,7 @@ export class StringlessStack extends Stack {
         STRINGLESS_TABLE: table.tableName,
         STRINGLESS_BUCKET: bucket.bucketName,
         STRINGLESS_SERVER_NAME: stage.domain,
+        STRINGLESS_ENVIRONMENT_POLICY: JSON.stringify(stage.environmentPolicy),
         STRINGLESS_RETENTION_DAYS: String(stage.retentionDays),
         STRINGLESS_TIME_LIMIT: String(stage.compileSeconds),
         ...(stage.eyamlSecretArn && { STRINGLESS_EYAML_SECRET: stage.eyamlSecretArn }),
@@ -77,6 +78,10 @@ export class StringlessStack extends Stack {
 
     new CfnOutput(this, 'TableName', { value: table.tableName, description: 'For --table' });
     new CfnOutput(this, 'BucketName', { value: bucket.bucketName, description: 'For --bucket' });
+    new CfnOutput(this, 'EnvironmentPolicy', {
+      value: JSON.stringify(stage.environmentPolicy),
+      description: 'For STRINGLESS_ENVIRONMENT_POLICY',
+    });
     new CfnOutput(this, 'DomainTarget', { value: door.target, description: `Point ${stage.domain} here in DNS` });
   }
 }

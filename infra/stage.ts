@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { policySchema } from '../shared/classification/policy.ts';
 import { InputError, validate } from '../shared/input.ts';
 import { DEFAULT_RETENTION_DAYS } from '../shared/nodes/retention.ts';
 
@@ -29,6 +30,8 @@ const stageSchema = z.strictObject({
   retainData: z.boolean().default(true),
   /** How long facts and reports are kept. */
   retentionDays: z.int().min(1).default(DEFAULT_RETENTION_DAYS),
+  /** Who chooses a node's environment. */
+  environmentPolicy: policySchema.prefault({}),
   /** Lambda gives a whole core from 1,769 MB. */
   memoryMb: z.int().min(512).max(10_240).default(2048),
   compileSeconds: z.int().min(1).max(240).default(60),

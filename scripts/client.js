@@ -42,9 +42,14 @@ export async function enrol(port, certname, extensions) {
   return { ca, key, cert: textOf(await call(port, { ca }, 'GET', `/puppet-ca/v1/certificate/${certname}`)) };
 }
 
-/** The headers and body of a request for a catalog. `facts` is JSON text, and `fields` overrule the form's. */
+/**
+ * The headers and body of a request for a catalog. `facts` is JSON text, and `fields` overrule the form's. An
+ * `environment` among them is asked for as with `--environment`, which also sets a fact.
+ */
 export function catalogRequest(certname, facts, fields) {
-  const document = `{"name":${JSON.stringify(certname)},"values":${facts}}`;
+  const asked = fields?.environment && `"agent_specified_environment":${JSON.stringify(fields.environment)}`;
+  const values = asked ? facts.replace(/^\{(\})?/, (_, end) => `{${asked}${end ?? ','}`) : facts;
+  const document = `{"name":${JSON.stringify(certname)},"values":${values}}`;
   const form = { environment: 'production', facts_format: 'application/json', facts: encodeURIComponent(document) };
   return {
     headers: {

@@ -1,43 +1,46 @@
+import { toValue, type Data } from '../../shared/classification/data.ts';
+import { nodeEntrySchema, type Group, type Settings } from '../../shared/classification/document.ts';
 import {
-  classificationJson,
-  classificationOf,
-  toClassification,
-  type Classification,
-} from '../../shared/classification/classification.ts';
-import { pointerOf } from '../../shared/code/version/pointer.ts';
+  readClassification,
+  readNodeEntry,
+  updateGroup,
+  updateNodeEntry,
+} from '../../shared/classification/operations.ts';
+import { ruleSchema } from '../../shared/classification/rule.ts';
+import { generateYaml } from '../../shared/classification/yaml.ts';
+import { parseYaml } from '../../shared/data/yaml.ts';
 import { PuppetError } from '../../shared/errors.ts';
-import { InputError, validate } from '../../shared/input.ts';
-import { certname as certnameSchema } from '../../shared/names.ts';
-import type { Address } from '../../shared/storage/items.ts';
+import { InputError, NotFoundError, validate } from '../../shared/input.ts';
 import { Source } from '../../shared/syntax/source.ts';
 import { Hash } from '../../shared/values/hash.ts';
-import { parseJson } from '../../shared/values/json.ts';
+import { generateJson, parseJson } from '../../shared/values/json.ts';
 import type { Value } from '../../shared/values/value.ts';
-import { readDataFile } from '../data-file.ts';
 import { indentJson } from '../indent-json.ts';
 import type { StorageOptions } from '../options.ts';
 import { usingStorage } from '../storage.ts';
+import { editing, type EditOptions } from './classification-writes.ts';
 
-interface SetOptions extends StorageOptions {
+interface SettingsOptions extends EditOptions {
   readonly class?: string[];
-  readonly parameter?: string[];
+  readonly variable?: string[];
   readonly environment?: string;
-  readonly file?: string;
 }
 
-interface RemoveOptions extends StorageOptions {
-  readonly classes?: boolean;
-  readonly parameters?: boolean;
-  readonly environment?: boolean;
+interface GroupOptions extends SettingsOptions {
+  readonly parent?: string;
+  readonly description?: string;
+  readonly rule?: string;
+  readonly node?: string[];
+  readonly agentMayChoose?: string;
+  readonly unset?: string[];
 }
 
-function addressOf(certname: string): Address<Classification> {
-  return classificationOf(validate(certnameSchema, certname, `The name '${certname}'`));
-}
+type RemoveOptions = EditOptions & { readonly [Part in keyof Settings]?: boolean };
 
-function parseParameter(text: string): [string, Value] {
-  const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined) throw new InputError('Write each --parameter as name=value');
+/** `name=value`, where the value is JSON or else a string. */
+function parseAssignment(text: string): [string, Value] {
+  const [, name, value = ''] = /^([\w:-]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InputError('Write each --variable as name=value');
   try {
     return [name, parseJson(new Source(undefined, value))];
   } catch (error) {
@@ -47,60 +50,87 @@ function parseParameter(text: string): [string, Value] {
   }
 }
 
-function print(classification: Classification): void {
-  console.log(indentJson(classificationJson(classification)));
+const parseClass = (text: string): [string, Value] => (/^[\w:-]+=/.test(text) ? parseAssignment(text) : [text, null]);
+
+function settingsOf({ class: classes, variable, environment }: SettingsOptions): Settings {
+  return {
+    ...(environment !== undefined && { environment }),
+    ...(classes && { classes: new Hash(classes.map(parseClass)) }),
+    ...(variable && { variables: new Hash(variable.map(parseAssignment)) }),
+  };
 }
 
-const nothingFor = (certname: string): InputError => new InputError(`Nothing is set for '${certname}'`);
+const printYaml = (data: Data): void => void process.stdout.write(generateYaml(toValue(data)));
+const noEntry = (certname: string): Error => new NotFoundError(`Nothing is set for '${certname}'`);
+const noGroup = (name: string): Error => new NotFoundError(`There is no group '${name}'`);
 
-export async function setClassification(certname: string, options: SetOptions): Promise<void> {
-  const address = addressOf(certname);
-  const { class: classes, parameter, environment, file } = options;
-  if (!classes && !parameter && environment === undefined && file === undefined) {
-    throw new InputError('Give at least one of --class, --parameter, --environment and --file');
+export async function setNode(name: string, options: SettingsOptions): Promise<void> {
+  const given = settingsOf(options);
+  if (Object.keys(given).length === 0)
+    throw new InputError('Give at least one of --class, --variable and --environment');
+  validate(nodeEntrySchema, { name, ...given }, `The entry for '${name}'`);
+  await editing(options, (storage, how) => updateNodeEntry(storage, name, (old) => ({ ...old, name, ...given }), how));
+}
+
+export async function showNode(certname: string, options: StorageOptions): Promise<void> {
+  const entry = await usingStorage(options, (storage) => readNodeEntry(storage, certname));
+  if (!entry) throw noEntry(certname);
+  printYaml(entry);
+}
+
+export function removeNode(name: string, options: RemoveOptions): Promise<void> {
+  const parts = (['environment', 'classes', 'variables'] as const).filter((part) => options[part]);
+  return editing(options, (storage, how) =>
+    updateNodeEntry(
+      storage,
+      name,
+      (old) => {
+        if (!old) throw noEntry(name);
+        return parts.length > 0 ? { ...old, ...without(parts) } : undefined;
+      },
+      how,
+    ),
+  );
+}
+
+const without = (parts: readonly string[]): object => Object.fromEntries(parts.map((part) => [part, undefined]));
+
+export function setGroup(name: string, options: GroupOptions): Promise<void> {
+  const { parent, description, rule, node: nodes, agentMayChoose, unset = [] } = options;
+  const given: Partial<Group> = {
+    ...(parent !== undefined && { parent }),
+    ...(description !== undefined && { description }),
+    ...(rule !== undefined && { rule: validate(ruleSchema, parseYaml(new Source('--rule', rule)), 'The rule') }),
+    ...(nodes && { nodes }),
+    ...(agentMayChoose !== undefined && { agent_may_choose: agentMayChoose }),
+    ...settingsOf(options),
+  };
+  return editing(options, (storage, how) =>
+    updateGroup(storage, name, (old) => ({ ...old, ...without(unset), name, ...given }), how),
+  );
+}
+
+export function removeGroup(name: string, options: EditOptions): Promise<void> {
+  function remove(old: Group | undefined): undefined {
+    if (!old) throw noGroup(name);
   }
-  const parameters = new Hash(parameter?.map(parseParameter));
-  const given = toClassification(
-    Hash.of({ classes: classes ?? [], parameters, environment: environment ?? null }),
-    'The classification',
-  );
-  const inFile = file === undefined ? undefined : toClassification(readDataFile(file, 'The file'), file);
-
-  await usingStorage(options, async ({ table }) => {
-    const result = await table.update(address, (stored) => {
-      const base = inFile ?? stored ?? given;
-      return {
-        classes: classes ? given.classes : base.classes,
-        parameters: parameter ? given.parameters : base.parameters,
-        environment: given.environment ?? base.environment,
-      };
-    });
-    print(result);
-    if (result.environment && !(await table.get(pointerOf(result.environment)))) {
-      console.error(`Warning: '${certname}' gets no catalog until '${result.environment}' is deployed`);
-    }
-  });
+  return editing(options, (storage, how) => updateGroup(storage, name, remove, how));
 }
 
-export async function showClassification(certname: string, options: StorageOptions): Promise<void> {
-  const address = addressOf(certname);
-  const stored = await usingStorage(options, ({ table }) => table.get(address));
-  if (!stored) throw nothingFor(certname);
-  print(stored.value);
+export async function showGroup(name: string, options: StorageOptions): Promise<void> {
+  const group = (await usingStorage(options, readClassification)).groups.find((group) => group.name === name);
+  if (!group) throw noGroup(name);
+  printYaml(group);
 }
 
-export async function removeClassification(certname: string, options: RemoveOptions): Promise<void> {
-  const address = addressOf(certname);
-  const left = await usingStorage(options, ({ table }) =>
-    table.update(address, (stored) => {
-      if (!stored) throw nothingFor(certname);
-      if (!options.classes && !options.parameters && !options.environment) return undefined;
-      return {
-        classes: options.classes ? new Hash() : stored.classes,
-        parameters: options.parameters ? new Hash() : stored.parameters,
-        environment: options.environment ? undefined : stored.environment,
-      };
-    }),
-  );
-  if (left) print(left);
+export async function listGroups(options: StorageOptions & { format: 'text' | 'json' }): Promise<void> {
+  const { groups } = await usingStorage(options, readClassification);
+  if (options.format === 'json') return console.log(indentJson(generateJson(toValue(groups))));
+  const indents = new Map<string | undefined, string>();
+  for (const { name, parent, environment, classes } of groups) {
+    const indent = indents.get(parent) ?? '';
+    indents.set(name, `${indent}  `);
+    const gives = [...(environment ? [`environment ${environment}`] : []), ...(classes?.keys() ?? [])];
+    console.log(`${indent}${name}${gives.length > 0 ? `  (${gives.join(', ')})` : ''}`);
+  }
 }

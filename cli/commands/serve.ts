@@ -12,8 +12,9 @@ import { localEyamlKeys } from '../local/eyaml-keys.ts';
 import { openState } from '../local/state.ts';
 import { terminalLog as log } from '../local/terminal-log.ts';
 import type { LimitOptions } from '../options.ts';
+import { servePolicy, type PolicyOptions } from './classification-policy.ts';
 
-export interface ServeOptions extends FolderOptions, LimitOptions, DoorOptions {
+export interface ServeOptions extends FolderOptions, LimitOptions, DoorOptions, PolicyOptions {
   readonly eyamlKeys?: string;
   readonly workers?: number;
   readonly retentionDays: number;
@@ -24,6 +25,7 @@ type Keep = <T extends { close(): Promise<void> }>(resource: T) => T;
 async function start(options: ServeOptions, keep: Keep): Promise<void> {
   if (options.eyamlKeys !== undefined) requirePath(options.eyamlKeys, 'file', 'The file of eyaml keys');
   const storage = keep(await openState(options.state, 'server'));
+  const policy = await servePolicy(storage.table, options);
   const readKey = localEyamlKeys(await deployFolders(storage, options, log), options.eyamlKeys);
   const size = options.workers ?? Math.min(availableParallelism(), 4);
   const services = stageServices(storage, readKey);
@@ -33,7 +35,7 @@ async function start(options: ServeOptions, keep: Keep): Promise<void> {
   keep(startExpiry(storage.objects, retentionDays, log));
 
   installLambdaRuntime();
-  const agent = createAgentHandler({ storage, compiler, server: LOCAL_SERVER, retentionDays, log });
+  const agent = createAgentHandler({ storage, compiler, server: LOCAL_SERVER, policy, retentionDays, log });
   console.log(`Serving on ${keep(await openDoors(options, storage, agent, log)).description}`);
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { classify } from '../../shared/classification/classify.ts';
+import type { Classifier } from '../../shared/classification/classifier.ts';
 import { serverFacts } from '../../shared/classification/server-facts.ts';
 import { ExportStore } from '../../shared/exports/store.ts';
 import { isChecksumType } from '../../shared/file-server/checksums.ts';
@@ -17,7 +17,7 @@ import { decodeField, type Request } from '../http/request.ts';
 import type { Route } from '../http/router.ts';
 import { forThatNode } from './authorize.ts';
 import { CompileLog } from './compile-log.ts';
-import { environmentQuery, unknownEnvironment } from './environment.ts';
+import { environmentQuery, requireDeployed } from './environment.ts';
 import { readFacts } from './facts.ts';
 import { HeadStart, type Assignment } from './head-start.ts';
 import type { AgentServices } from './services.ts';
@@ -55,6 +55,7 @@ function jobFor(client: Identity, form: z.infer<typeof formSchema>, server: stri
 export function catalogRoute(
   { storage, compiler, server, retentionDays, log }: AgentServices,
   fileServers: FileServers,
+  classifier: Classifier,
 ): Route {
   const compileLog = new CompileLog(log);
   const exportStore = new ExportStore(storage);
@@ -79,8 +80,14 @@ export function catalogRoute(
       compiler.compile(jobFor(client, form, serverJson, assignment)),
     );
     const replaceExports = exportStore.prepareReplacing(certname, retentionDays);
-    const { environment, pointer, classes, parameters } = await classify(storage.table, certname, form.environment);
-    if (!pointer) throw unknownEnvironment(environment);
+    const { environment, pointer, classes, parameters } = await classifier
+      .classify({ ...client, facts }, form.environment)
+      .then(requireDeployed)
+      .catch((error: unknown) => {
+        // `stringless classify` needs them to explain what went wrong.
+        request.afterReply.push(() => keepFacts({ ...client, facts, environment: form.environment }));
+        throw error;
+      });
     const { code_id: codeId, deployed_at: deployedAt } = pointer;
     if (environment !== form.environment && form.check_environment === 'true') {
       return { type, headers, body: emptyCatalog(certname, environment) };

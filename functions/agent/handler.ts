@@ -1,3 +1,4 @@
+import { Classifier } from '../../shared/classification/classifier.ts';
 import { CodeStore } from '../../shared/code/version/code-store.ts';
 import { FileServers } from '../../shared/file-server/file-servers.ts';
 import { createHandler, type StreamingHandler } from '../http/handler.ts';
@@ -20,9 +21,10 @@ const statusRoutes = ['', '/server', '/master'].map((service): Route => ({
 
 export function createAgentHandler(services: AgentServices): StreamingHandler {
   const fileServers = new FileServers(new CodeStore(services.storage.objects));
+  const classifier = new Classifier(services.storage.table, services.policy);
   const routes = unlessRevoked(services.storage.table, [
-    catalogRoute(services, fileServers),
-    nodeRoute(services),
+    catalogRoute(services, fileServers, classifier),
+    nodeRoute(services, classifier),
     factsRoute(services),
     reportRoute(services),
     ...fileRoutes(services, fileServers),

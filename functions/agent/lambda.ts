@@ -1,5 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { z } from 'zod';
+import { policyText } from '../../shared/classification/policy.ts';
 import { validate } from '../../shared/input.ts';
 import { openAwsStorage } from '../../shared/storage/aws-storage.ts';
 import { eyamlKeys } from '../../shared/storage/eyaml-keys.ts';
@@ -12,6 +13,7 @@ const environmentSchema = z.object({
   STRINGLESS_TABLE: z.string(),
   STRINGLESS_BUCKET: z.string(),
   STRINGLESS_SERVER_NAME: z.string(),
+  STRINGLESS_ENVIRONMENT_POLICY: policyText.optional(),
   STRINGLESS_TIME_LIMIT: z.coerce.number().positive(),
   STRINGLESS_RETENTION_DAYS: z.coerce.number().positive(),
   STRINGLESS_EYAML_SECRET: z.string().optional(),
@@ -34,6 +36,7 @@ export const handler = createAgentHandler({
     services: stageServices(storage, secret === undefined ? undefined : eyamlKeys(new ManagedSecret(secret))),
   }),
   server: { name: settings.STRINGLESS_SERVER_NAME },
+  policy: settings.STRINGLESS_ENVIRONMENT_POLICY,
   retentionDays: settings.STRINGLESS_RETENTION_DAYS,
   log: new Logger({ serviceName: 'stringless' }),
 });

@@ -1,21 +1,23 @@
-import { classify } from '../../shared/classification/classify.ts';
+import type { Classifier } from '../../shared/classification/classifier.ts';
+import { storedSubject } from '../../shared/classification/stored-subject.ts';
 import { validate } from '../../shared/input.ts';
+import { Hash } from '../../shared/values/hash.ts';
 import { JSON_TYPE, jsonReply } from '../http/reply.ts';
 import type { Route } from '../http/router.ts';
 import { forThatNode } from './authorize.ts';
-import { environmentQuery, unknownEnvironment } from './environment.ts';
+import { environmentQuery, requireDeployed } from './environment.ts';
 import type { AgentServices } from './services.ts';
 
-/** Tells an agent which environment to start in. */
-export function nodeRoute({ storage }: AgentServices): Route {
+/** Tells an agent which environment to start in. The request has no facts, so this is a guess from the last ones. */
+export function nodeRoute({ storage }: AgentServices, classifier: Classifier): Route {
   return {
     method: 'GET',
     path: '/puppet/v3/node/',
-    answer: forThatNode(async (request, { certname }) => {
+    answer: forThatNode(async (request, { certname, extensions }) => {
       request.negotiate([JSON_TYPE]);
       const query = validate(environmentQuery, request.query(), 'The query');
-      const { environment, pointer } = await classify(storage.table, certname, query.environment);
-      if (!pointer) throw unknownEnvironment(environment);
+      const subject = { certname, extensions, facts: (await storedSubject(storage, certname))?.facts ?? new Hash() };
+      const { environment } = requireDeployed(await classifier.place(subject, query.environment));
       return jsonReply({ name: certname, environment });
     }),
   };

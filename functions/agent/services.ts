@@ -1,3 +1,4 @@
+import type { Policy } from '../../shared/classification/policy.ts';
 import type { ServerIdentity } from '../../shared/classification/server-facts.ts';
 import type { Storage } from '../../shared/storage/storage.ts';
 import type { CompilerPool } from '../../shared/worker/pool.ts';
@@ -7,6 +8,8 @@ export interface AgentServices {
   readonly storage: Storage;
   readonly compiler: Pick<CompilerPool, 'compile'>;
   readonly server: ServerIdentity;
+  /** How environments are chosen, if not in the default way. */
+  readonly policy?: Policy;
   /** How long facts and reports are kept. */
   readonly retentionDays: number;
   readonly log: Log;

@@ -3,7 +3,10 @@ import { Extension } from '@peculiar/x509';
 import { afterAll, afterEach, describe, expect, jest, test } from '@jest/globals';
 import { createAgentHandler } from '../../functions/agent/handler.ts';
 import { catalogRequest } from '../../scripts/client.js';
-import { classificationOf, CLASSIFICATIONS } from '../../shared/classification/classification.ts';
+import { readJson } from '../../shared/classification/data.ts';
+import { fromEnc } from '../../shared/classification/import-enc.ts';
+import { updateNodeEntry } from '../../shared/classification/operations.ts';
+import { HEAD } from '../../shared/classification/store.ts';
 import { StorageError } from '../../shared/storage/errors.ts';
 import { stageServices } from '../../shared/worker/stage-services.ts';
 import { CompilerPool } from '../../shared/worker/pool.ts';
@@ -120,7 +123,7 @@ test.each([
 test('a failed read of the classification is a 503, never a catalog', async () => {
   const getMany = storage.table.getMany.bind(storage.table);
   const failing = jest.spyOn(storage.table, 'getMany').mockImplementation(async (...addresses) => {
-    if (addresses[0].kind !== CLASSIFICATIONS) return getMany(...addresses);
+    if (addresses[0] !== HEAD) return getMany(...addresses);
     throw new StorageError('read', new Error('table xyz is gone'));
   });
   const reply = await catalog();
@@ -163,8 +166,11 @@ test('a failed read of the code is a 503', async () => {
 });
 
 describe('a classified node', () => {
+  const setEntry = (name: string, text: string) =>
+    updateNodeEntry(storage, name, () => fromEnc(name, readJson(text), name), { by: 'test' });
+
   async function classified(name: string, text: string) {
-    await storage.table.put(classificationOf(name), CLASSIFICATIONS.decode(text), undefined);
+    await setEntry(name, text);
     const cert = await certificateFor(authority, name);
     return {
       catalog: (fields) => catalog('{}', fields, { cert }, name),
@@ -197,7 +203,7 @@ describe('a classified node', () => {
     const compiles = jest.spyOn(compiler, 'compile');
     expect(await twice()).toEqual(['old 1', 'old 1']);
     expect(compiles).toHaveBeenCalledTimes(2);
-    await storage.table.replace(classificationOf('changing'), CLASSIFICATIONS.decode('{"parameters":{"top":1.0}}'));
+    await setEntry('changing', '{"parameters":{"top":1.0}}');
     expect(await twice()).toEqual(['old 1.0', 'old 1.0']);
     await deployTree(storage, 'changing', site('new'));
     expect(await twice()).toEqual(['new 1.0', 'new 1.0']);

@@ -42,22 +42,12 @@ test('code, nodes and the CA change while the server runs, and outlive it', asyn
   expect((await command('deploy', '--environment-dir', join(root, 'canary'))).stdout).toMatch(
     /^canary now serves \w{64}/,
   );
-  await command('classification', 'set', 'node', '--file', join(root, 'node.yaml'));
-  await command(
-    'classification',
-    'set',
-    'node',
-    '--environment',
-    'canary',
-    '--parameter',
-    'a=[1]',
-    '--parameter',
-    'b=x',
-  );
+  await command('classification', 'import-enc', join(root, 'node.yaml'));
+  await command('classification', 'set', 'node', '--environment', 'canary', '--variable', 'a=[1]', '--variable', 'b=x');
   expect(await titles(server, tls)).toEqual(['canary', 'extra 1.0']);
 
   await server.stop('SIGKILL');
-  expect(JSON.parse((await command('classification', 'show', 'node')).stdout)).toEqual({
+  expect(JSON.parse((await command('classify', 'node', '--format', 'json')).stdout)).toEqual({
     classes: { extra: { p: 1 } },
     parameters: { a: [1], b: 'x' },
     environment: 'canary',

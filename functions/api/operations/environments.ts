@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CLASSIFICATIONS } from '../../../shared/classification/classification.ts';
+import { usersOfEnvironment } from '../../../shared/classification/operations.ts';
 import { pointerOf, POINTERS } from '../../../shared/code/version/pointer.ts';
 import { notDeployed, rollBack } from '../../../shared/code/version/rollback.ts';
 import { deployStaged } from '../../../shared/code/version/staged.ts';
@@ -94,11 +94,9 @@ export const removeEnvironment = defineOperation({
   async run({ environment: name, force }, { storage: { table } }) {
     const pointer = await table.get(pointerOf(name));
     if (!pointer) throw notDeployed(name);
-    const [first, ...others] = [...(await table.list(CLASSIFICATIONS))].filter(
-      ([, { environment }]) => environment === name,
-    );
+    const [first, ...others] = await usersOfEnvironment({ table }, environment);
     if (first && !force) {
-      const nodes = `'${first[0]}'${others.length > 0 ? ` and ${others.length} more` : ''}`;
+      const nodes = `${first}${others.length > 0 ? ` and ${others.length} more` : ''}`;
       throw new ConflictError(
         `Without '${name}', ${nodes} would get no catalog. Classify them elsewhere, or add --force`,
       );

@@ -1,0 +1,42 @@
+import { hostname, userInfo } from 'node:os';
+import { describeChange } from '../../shared/classification/changes.ts';
+import type { Outcome, WriteOptions } from '../../shared/classification/operations.ts';
+import type { Storage } from '../../shared/storage/storage.ts';
+import type { StorageOptions } from '../options.ts';
+import { usingStorage } from '../storage.ts';
+
+export interface AuthorOptions extends StorageOptions {
+  readonly author?: string;
+}
+
+export interface EditOptions extends AuthorOptions {
+  readonly dryRun?: boolean;
+  readonly ifVersion?: number;
+}
+
+export function authorOf({ author }: AuthorOptions): string {
+  if (author) return author;
+  try {
+    return `${userInfo().username}@${hostname()}`;
+  } catch {
+    // A container's user often has no name.
+    return `${process.getuid?.()}@${hostname()}`;
+  }
+}
+
+export function warn(warnings: readonly string[]): void {
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
+}
+
+/** Makes one change to the classification, and prints what came of it. */
+export async function editing(
+  options: EditOptions,
+  write: (storage: Storage, options: WriteOptions) => Promise<Outcome>,
+): Promise<void> {
+  const how = { by: authorOf(options), dry_run: options.dryRun, if_version: options.ifVersion };
+  const { version, written, changes, warnings } = await usingStorage(options, (storage) => write(storage, how));
+  for (const change of changes) console.log(describeChange(change));
+  if (written) console.log(`The classification is now version ${version}`);
+  else console.log(`${changes.length > 0 ? 'This was a dry run' : 'Nothing to change'}: version ${version} stays`);
+  warn(warnings);
+}

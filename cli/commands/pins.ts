@@ -1,0 +1,29 @@
+import { listPins, pinNode, unpinNode, type Pin } from '../../shared/classification/pins.ts';
+import type { StorageOptions } from '../options.ts';
+import { usingStorage } from '../storage.ts';
+import { authorOf, type AuthorOptions } from './classification-writes.ts';
+
+export function describePin({ certname, environment, expires_at, by, reason }: Pin): string {
+  const until = expires_at ?? 'it is unpinned';
+  return `${certname} is pinned to ${environment} until ${until}, by ${by}${reason ? `: ${reason}` : ''}`;
+}
+
+export async function pin(
+  certname: string,
+  environment: string,
+  options: AuthorOptions & { for?: string; reason?: string },
+): Promise<void> {
+  const request = { certname, environment, for: options.for, reason: options.reason };
+  console.log(describePin(await usingStorage(options, (storage) => pinNode(storage, request, authorOf(options)))));
+}
+
+export async function unpin(certname: string, options: AuthorOptions): Promise<void> {
+  await usingStorage(options, (storage) => unpinNode(storage, certname, authorOf(options)));
+  console.log(`${certname} is no longer pinned`);
+}
+
+export async function list(options: StorageOptions & { format: 'text' | 'json' }): Promise<void> {
+  const pins = await usingStorage(options, listPins);
+  if (options.format === 'json') console.log(JSON.stringify(pins, undefined, 2));
+  else for (const pin of pins) console.log(describePin(pin));
+}
