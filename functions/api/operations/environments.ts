@@ -94,7 +94,7 @@ export const removeEnvironment = defineOperation({
   async run({ environment: name, force }, { storage: { table } }) {
     const pointer = await table.get(pointerOf(name));
     if (!pointer) throw notDeployed(name);
-    const [first, ...others] = await usersOfEnvironment({ table }, environment);
+    const [first, ...others] = await usersOfEnvironment({ table }, name);
     if (first && !force) {
       const nodes = `${first}${others.length > 0 ? ` and ${others.length} more` : ''}`;
       throw new ConflictError(
