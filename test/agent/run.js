@@ -5,20 +5,17 @@ import { readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { call } from '../../scripts/client.js';
-import { shared } from '../../scripts/reference.js';
-import { append, run, Site } from './site.js';
+import { append, PUPPET, run, Site, step } from './site.js';
 
 const [NODE, EXPORTER] = ['smoke01.example.com', 'exporter.example.com'];
 const ODD_NAME = 'a+b %41 é;#.txt';
 const LARGE = randomBytes(50_000_000);
 const CHALLENGE_PASSWORD = '1.2.840.113549.1.9.7';
 
-const given = process.argv.slice(2);
-const command = given.length > 0 ? given : [join(shared, 'reference/run'), '--host-network', 'puppet'];
-const [version] = /^\d+\.\d+\.\d+/m.exec(await run([...command, '--version']));
+const [version] = /^\d+\.\d+\.\d+/m.exec(await run([...PUPPET, '--version']));
 const renews = version.localeCompare('8.2', 'en', { numeric: true }) > 0;
 
-const site = new Site(command);
+const site = new Site(PUPPET);
 const inProduction = (path) => join(site.production, path);
 const files = inProduction('site-modules/profile/files');
 const applied = join(site.scratch, 'applied');
@@ -47,13 +44,6 @@ function prepare() {
       }
     }`,
   );
-}
-
-async function step(title, check) {
-  const start = Date.now();
-  console.log(title);
-  await check();
-  console.log(`  ok, ${Math.round((Date.now() - start) / 1000)} s`);
 }
 
 async function enrol(node) {
@@ -174,3 +164,5 @@ try {
 } finally {
   await site.close();
 }
+
+await import('./environments.js');

@@ -2,10 +2,21 @@
 import { execFile } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { copyFleet } from '../../scripts/reference.js';
+import { copyFleet, shared } from '../../scripts/reference.js';
 import { startServer, STRINGLESS } from '../../scripts/servers.js';
 
 const AGENT_FOLDERS = ['confdir', 'vardir', 'ssldir', 'logdir', 'rundir', 'publicdir', 'codedir'];
+
+const given = process.argv.slice(2);
+/** The command that runs Puppet: the script's arguments, or else the reference installation. */
+export const PUPPET = given.length > 0 ? given : [join(shared, 'reference/run'), '--host-network', 'puppet'];
+
+export async function step(title, check) {
+  const start = Date.now();
+  console.log(title);
+  await check();
+  console.log(`  ok, ${Math.round((Date.now() - start) / 1000)} s`);
+}
 
 export function append(path, content) {
   mkdirSync(dirname(path), { recursive: true });
@@ -37,9 +48,9 @@ export class Site {
     for (const name of ['concat', 'inifile', 'stdlib']) symlinkSync(join(all, name), join(this.modules, name));
   }
 
-  async start() {
+  async start(...more) {
     const code = ['--environments', this.environments, '--basemodulepath', this.modules];
-    this.server = await startServer([...code, '--state', this.state, '--ca-port', '0']);
+    this.server = await startServer([...code, '--state', this.state, '--ca-port', '0', ...more]);
   }
 
   async close() {
