@@ -30,9 +30,23 @@ function byNumber(order: Order): (limit: Scalar) => Test {
   };
 }
 
+/** Comparing versions is slow and a fleet has few of them, so each comparison keeps some answers. */
+const KEPT_VERSIONS = 32;
+const MAX_KEPT_LENGTH = 64;
+
 function byVersion(order: Order): (limit: string) => Test {
-  return (limit) => (fact) =>
-    (typeof fact === 'string' || isNumeric(fact)) && fact !== '' && order(compareVersions(stringify(fact), limit));
+  return (limit) => {
+    const answers = new Map<string, boolean>();
+    return (fact) => {
+      const version = typeof fact === 'string' ? fact : isNumeric(fact) ? stringify(fact) : '';
+      let holds = answers.get(version);
+      if (holds !== undefined) return holds;
+      holds = version !== '' && order(compareVersions(version, limit));
+      if (answers.size === KEPT_VERSIONS) answers.clear();
+      if (version.length <= MAX_KEPT_LENGTH) answers.set(version, holds);
+      return holds;
+    };
+  };
 }
 
 function equalTo(wanted: Scalar): Test {

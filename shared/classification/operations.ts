@@ -99,7 +99,8 @@ async function edit(
 
 /**
  * Replaces all groups and nodes' entries. Unless forced, it needs the current version to be the one in the options or
- * else the document's own; a document without one is taken to be for an empty stage.
+ * else the document's own; a document without one is taken to be for an empty stage, except in a dry run,
+ * which is how its author learns the version.
  */
 export async function applyClassification(
   storage: Stage,
@@ -107,7 +108,7 @@ export async function applyClassification(
   { force, ...options }: WriteOptions & { force?: boolean },
 ): Promise<Outcome> {
   const checked = readDocument(toValue(document), 'The classification');
-  const if_version = force ? undefined : (options.if_version ?? checked.version ?? 0);
+  const if_version = force ? undefined : (options.if_version ?? checked.version ?? (options.dry_run ? undefined : 0));
   return edit(storage, { ...options, if_version }, () => checked, force ? loadWhatIsLeft : loadLatest);
 }
 

@@ -115,3 +115,11 @@ test("an export that has missed another's edit is not applied over it", async ()
   );
   expect((await command('classification', 'apply', file, '--if-version', '2')).stdout).toMatch('now version 3');
 });
+
+test('an environment that a node is pinned to is not removed', async () => {
+  await command('pin', 'tied', 'canary');
+  expect(await command('environments', 'remove', 'canary')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("the pin of 'tied' would get no catalog"),
+  });
+});

@@ -89,3 +89,10 @@ test.each([
   expect(() => judge(rule)).toThrow("group 'g': rule");
   expect(() => judge(rule)).toThrow(message);
 });
+
+test('a compiled rule judges each node by its own facts', () => {
+  const tree = new GroupTree(documentOf('groups: [{name: g, rule: {fact: v, version_below: "1.20"}}]').groups);
+  const minors = Array.from({ length: 120 }, (_, at) => (at >> 1) % 50);
+  const found = minors.map((minor) => tree.match(subjectOf(`v: "1.${minor}"`)).length === 1);
+  expect(found).toEqual(minors.map((minor) => minor < 20));
+});

@@ -61,7 +61,7 @@ test('a dry run names the changes, of type and order too, and writes nothing', a
   const next = documentOf(`
     groups: [{name: a, classes: {x: {p: 1.0}, y: ~}, variables: {v: 2, u: 1}}]
     nodes: [{name: n, environment: later}]`);
-  expect(await applyClassification(storage, next, { by, force: true, dry_run: true })).toMatchObject({
+  expect(await applyClassification(storage, next, { by, dry_run: true })).toMatchObject({
     written: false,
     changes: [
       { action: 'changed', name: 'a', fields: ['classes.x.p', 'the order of variables'] },

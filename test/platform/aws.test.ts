@@ -65,6 +65,13 @@ test('the agent function cannot change code or classification', () => {
   ]);
 });
 
+test("the agent function is given the stage's environment policy", () => {
+  expect(JSON.parse(prod.agent.Environment.Variables.STRINGLESS_ENVIRONMENT_POLICY)).toEqual({
+    order: ['pin', 'group', 'agent', 'fact', 'default'],
+    default: 'production',
+  });
+});
+
 test('a stage that is unknown or wrong is explained', async () => {
   await expect(synthesize('qa')).rejects.toThrow(/cdk.json has: dev, prod\n$/);
   await expect(synthesize('dev', { dev: { ...context.stages.dev, memoryMb: 1 } })).rejects.toThrow(/memoryMb/);
