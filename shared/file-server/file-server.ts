@@ -7,7 +7,7 @@ import { CodeTree, type FileEntry } from '../code/version/tree.ts';
 import { checksum, timeChecksum, type ChecksumType } from './checksums.ts';
 import { fileset, type FilesetOptions, type Member } from './fileset.ts';
 import { openModules } from './modules.ts';
-import { isMerged, resolveKey } from './mounts.ts';
+import { isMerged, resolveKey, servedFolders } from './mounts.ts';
 
 export interface MetadataOptions extends FilesetOptions {
   readonly checksumType: ChecksumType;
@@ -43,7 +43,10 @@ export class FileServer {
 
   static async open(store: CodeStore, name: string, codeId: string): Promise<FileServer> {
     const tree = new CodeTree(decodeListing(await store.readListing(codeId)), name);
-    return new FileServer(store, tree, await openModules(store, tree));
+    const environment = await openModules(store, tree);
+    // Or a link could publish manifests and Hiera data to every node.
+    tree.confineLinks(servedFolders(environment), 'the folders that are served');
+    return new FileServer(store, tree, environment);
   }
 
   file(key: string): FileEntry | undefined {

@@ -15,6 +15,11 @@ const MERGED = new Map([
   ['locales', 'locales'],
 ]);
 
+export function servedFolders({ modules }: Environment): string[] {
+  const folders = [...PER_MODULE.values(), ...MERGED.values()];
+  return [...modules.values()].flatMap((module) => folders.map((folder) => `${module.path}/${folder}`));
+}
+
 export function isMerged(key: string): boolean {
   return MERGED.has(key.replace(/\/+$/, ''));
 }

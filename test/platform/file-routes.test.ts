@@ -28,6 +28,11 @@ const directory = folderOf({
   'modules/a/files/tree/sub/two.bak': 'two',
   'modules/a/files/loop/up': { link: '.' },
   'modules/a/files/leak': { link: folderOf({ secret: 'secret' }) },
+  'modules/a/files/manifest': { link: '../manifests/init.pp' },
+  'modules/a/files/data': { link: '../../../data' },
+  'modules/a/files/borrowed': { link: '../../b/lib/own.rb' },
+  'modules/linked': { link: '../vendor/linked' },
+  'vendor/linked/files/data': { link: '../../../data' },
   'modules/b/lib/facter/shared.rb': 'from b',
   'modules/b/lib/facter/.svn/entries': '',
   'modules/b/lib/own.rb': 'own',
@@ -113,6 +118,10 @@ test.each([
   ['file_content/data/secret.yaml', '', 404, /Could not find/],
   ['file_content/modules/a/tree', '', 404, /Could not find/],
   ['file_content/modules/a/leak/secret', '', 500, /outside the deployed code/],
+  ['file_content/modules/a/manifest', '', 500, /outside the folders that are served/],
+  ['file_content/modules/a/data/secret.yaml', '', 500, /outside the folders that are served/],
+  ['file_content/modules/linked/data/secret.yaml', '', 500, /outside the folders that are served/],
+  ['file_metadatas/modules/a/data', 'recurse=true&links=follow', 500, /outside the folders that are served/],
   ['file_metadata/modules/a/none', '', 404, /Could not find file_metadata modules\/a\/none/],
   ['file_metadatas/modules/none', '', 404, /Could not find/],
   ['file_metadata/modules/a/large', 'checksum_type=crc', 400, /checksum_type/],
@@ -120,6 +129,16 @@ test.each([
   ['file_metadatas/modules/a/loop', 'recurse=true&links=follow', 500, /leads to a folder that holds it/],
 ])('%s?%s gets a %d', async (path, query, status, message) => {
   expect(await get(path, query)).toMatchObject({ status, json: { message: expect.stringMatching(message) } });
+});
+
+test("a link may lead into another module's served folders, and one that leaves them shows no checksum", async () => {
+  expect((await get('file_content/modules/a/borrowed')).text).toBe('own');
+  const { json } = await get('file_metadatas/modules/a', 'recurse=true&recurselimit=1&links=manage');
+  expect(json.find((entry) => entry.relative_path === 'manifest')).toMatchObject({
+    type: 'link',
+    destination: '../manifests/init.pp',
+    checksum: { value: null },
+  });
 });
 
 describe('the filebucket', () => {

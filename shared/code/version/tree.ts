@@ -22,7 +22,8 @@ export interface LinkEntry {
   readonly kind: 'link';
   readonly target: string;
   readonly resolved: string | undefined;
-  readonly outside: boolean;
+  /** What it leads out of, if it may not be followed. */
+  readonly leaves: string | undefined;
 }
 
 export type Entry = FileEntry | DirectoryEntry | LinkEntry;
@@ -45,7 +46,12 @@ export class CodeTree {
     for (const [path, mode] of listing.directories) this.add(path, { kind: 'directory', mode, names: [] });
     for (const [path, sha256, size, mode] of listing.files) this.add(path, { kind: 'file', sha256, size, mode });
     for (const { path, target, resolved, outside = false } of listing.links) {
-      this.add(path, { kind: 'link', target, resolved: resolved && this.absolute(resolved), outside });
+      this.add(path, {
+        kind: 'link',
+        target,
+        resolved: resolved && this.absolute(resolved),
+        leaves: outside ? 'the deployed code' : undefined,
+      });
     }
     for (const entry of this.entries.values()) if (entry.kind === 'directory') entry.names.sort(compareStrings);
   }
@@ -87,9 +93,28 @@ export class CodeTree {
     return this.roots.some((root) => root !== path && isWithin(root, path));
   }
 
+  /** From now on, a link in one of these folders is followed only if it leads into one of them. */
+  confineLinks(folders: readonly string[], description: string): void {
+    const roots = folders.flatMap((folder) => this.realPath(folder) ?? []);
+    for (const [path, entry] of this.entries) {
+      if (entry.kind !== 'link' || !roots.some((root) => isWithin(path, root))) continue;
+      const { resolved } = entry;
+      if (resolved === undefined || roots.some((root) => isWithin(resolved, root))) continue;
+      this.entries.set(path, { ...entry, resolved: undefined, leaves: description });
+    }
+  }
+
+  private realPath(path: string): string | undefined {
+    const entry = this.entries.get(path);
+    if (entry) return entry.kind === 'link' ? entry.resolved : path;
+    const parent = path === '/' ? undefined : this.realPath(posix.dirname(path));
+    const real = parent && posix.join(parent, posix.basename(path));
+    return real && this.entries.has(real) ? this.realPath(real) : undefined;
+  }
+
   private follow(path: string, link: LinkEntry): string | undefined {
-    if (!link.outside) return link.resolved;
-    throw new OutsideError(`The link '${path}' leads to '${link.target}', which is outside the deployed code`);
+    if (link.leaves === undefined) return link.resolved;
+    throw new OutsideError(`The link '${path}' leads to '${link.target}', which is outside ${link.leaves}`);
   }
 
   /** Folders are listed before what they hold. */
