@@ -3,8 +3,7 @@ import { InputError } from '../shared/input.ts';
 import type { Storage } from '../shared/storage/storage.ts';
 import type { StorageOptions } from './options.ts';
 
-async function open({ state, table, bucket, server }: StorageOptions): Promise<Storage> {
-  if (server !== undefined) throw new InputError('This command cannot go through --server');
+async function open({ state, table, bucket }: StorageOptions): Promise<Storage> {
   if (state !== undefined) {
     // A slip in the path must not start a new state that no server reads.
     requirePath(state, 'folder', 'The state folder');

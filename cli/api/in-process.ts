@@ -1,6 +1,7 @@
 import type { ApiServices } from '../../functions/api/operation.ts';
 import { decode, encode, readMessage } from '../../functions/api/wire.ts';
 import type { KmsSigner } from '../../shared/storage/kms-signer.ts';
+import { policyInEnvironment, servedPolicy } from '../commands/classification-policy.ts';
 import { usingStorage } from '../storage.ts';
 import type { ClientOptions, Transport } from './client.ts';
 
@@ -12,6 +13,7 @@ export function inProcess<T>(options: ClientOptions, use: (transport: Transport)
     let kms: KmsSigner | undefined;
     const services: ApiServices = {
       storage,
+      policy: async () => (state === undefined ? policyInEnvironment() : servedPolicy(table)),
       // Few operations need the CA, whose libraries are slow to load.
       async authority({ mayCreateKey } = { mayCreateKey: false }) {
         const { CertificateAuthority } = await import('../../shared/pki/authority.ts');

@@ -8,6 +8,7 @@ import type { Log } from '../../functions/http/log.ts';
 import { InputError } from '../../shared/input.ts';
 import type { CertificateAuthority } from '../../shared/pki/authority.ts';
 import type { Storage } from '../../shared/storage/storage.ts';
+import { servedPolicy } from '../commands/classification-policy.ts';
 import type { GatewayOptions } from '../gateway/gateway.ts';
 import { LocalUploads } from './local-uploads.ts';
 
@@ -28,7 +29,7 @@ export function withApi(
 ): Routing {
   const uploads = new LocalUploads(storage.objects);
   const api = createApiHandler(
-    { storage, uploads, authority: async () => authority },
+    { storage, uploads, authority: async () => authority, policy: () => servedPolicy(storage.table) },
     tokenGuard(openToken(state)),
     log,
   );

@@ -1,29 +1,24 @@
 import { basename } from 'node:path';
+import * as api from '../../functions/api/operations/classification.ts';
 import { toValue } from '../../shared/classification/data.ts';
 import { readDocument } from '../../shared/classification/document.ts';
-import { listWrites } from '../../shared/classification/history.ts';
 import { fromEnc } from '../../shared/classification/import-enc.ts';
 import { fromPuppetEnterprise } from '../../shared/classification/import-pe.ts';
-import {
-  addToClassification,
-  applyClassification,
-  readClassification,
-} from '../../shared/classification/operations.ts';
 import { generateYaml } from '../../shared/classification/yaml.ts';
 import { ConflictError, InputError } from '../../shared/input.ts';
+import { call, list } from '../api/client.ts';
 import { readDataFile } from '../data-file.ts';
 import type { StorageOptions } from '../options.ts';
-import { usingStorage } from '../storage.ts';
 import { editing, warn, type EditOptions } from './classification-writes.ts';
 
 export async function exportAll(options: StorageOptions): Promise<void> {
-  process.stdout.write(generateYaml(toValue(await usingStorage(options, readClassification))));
+  process.stdout.write(generateYaml(toValue(await call(options, api.getClassification, {}))));
 }
 
 export async function apply(file: string, options: EditOptions & { force?: boolean }): Promise<void> {
   const document = readDocument(readDataFile(file, 'The file'), file);
   try {
-    await editing(options, (storage, how) => applyClassification(storage, document, { ...how, force: options.force }));
+    await editing(options, api.applyClassification, { document, force: options.force });
   } catch (error) {
     if (!(error instanceof ConflictError)) throw error;
     const advice = 'Start from a new export; or see what would be lost with --force --dry-run, then give --if-version';
@@ -41,7 +36,7 @@ export function importEnc(
     const entry = fromEnc(certname, readDataFile(file, 'The file'), file);
     return options.withoutEnvironment ? { ...entry, environment: undefined } : entry;
   });
-  return editing(options, (storage, how) => addToClassification(storage, { groups: [], nodes }, how));
+  return editing(options, api.addToClassification, { nodes });
 }
 
 export async function importPe(
@@ -50,12 +45,12 @@ export async function importPe(
 ): Promise<void> {
   const leaving = { skip: options.skip, without_config_data: options.withoutConfigData };
   const { groups, warnings } = fromPuppetEnterprise(readDataFile(file, 'The dump'), file, leaving);
-  await editing(options, (storage, how) => addToClassification(storage, { groups, nodes: [] }, how));
+  await editing(options, api.addToClassification, { groups });
   warn(warnings);
 }
 
 export async function history(options: StorageOptions & { format: 'text' | 'json' }): Promise<void> {
-  const writes = await usingStorage(options, listWrites);
+  const writes = await list(options, api.listHistory, {});
   if (options.format === 'json') return console.log(JSON.stringify(writes, undefined, 2));
   for (const { at, by, version, changes } of writes) {
     console.log([`${at}  ${by}${version ? `  version ${version}` : ''}`, ...changes].join('\n  '));

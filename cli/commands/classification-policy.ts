@@ -1,4 +1,10 @@
-import { DEFAULT_POLICY, policySchema, SERVED_POLICY, type Policy } from '../../shared/classification/policy.ts';
+import {
+  changePolicy,
+  policyText,
+  SERVED_POLICY,
+  type Policy,
+  type PolicyParts,
+} from '../../shared/classification/policy.ts';
 import { validate } from '../../shared/input.ts';
 import type { Table } from '../../shared/storage/table.ts';
 
@@ -8,20 +14,27 @@ export interface PolicyOptions {
   readonly defaultEnvironment?: string;
 }
 
-/** The flags, with `base` for any that are not given. */
-export function policyOf(options: PolicyOptions, base: Policy = DEFAULT_POLICY): Policy {
-  const order = options.environmentOrder?.split(',').map((source) => source.trim()) ?? base.order;
-  const fact = options.environmentFact ?? (order.includes('fact') ? base.fact : undefined);
-  return validate(
-    policySchema,
-    { order, fact, default: options.defaultEnvironment ?? base.default },
-    'The environment policy',
-  );
+export function policyParts({ environmentOrder, environmentFact, defaultEnvironment }: PolicyOptions) {
+  const order = environmentOrder?.split(',').map((source) => source.trim());
+  return { order, fact: environmentFact, default: defaultEnvironment } satisfies PolicyParts;
 }
 
 /** For a local server, which leaves its policy where `classify` finds it. */
 export async function servePolicy(table: Table, options: PolicyOptions): Promise<Policy> {
-  const policy = policyOf(options);
+  const policy = changePolicy(policyParts(options));
   await table.replace(SERVED_POLICY, policy);
   return policy;
+}
+
+export async function servedPolicy(table: Table): Promise<Policy | undefined> {
+  return (await table.get(SERVED_POLICY))?.value;
+}
+
+const VARIABLE = 'STRINGLESS_ENVIRONMENT_POLICY';
+
+/** For a command that reads a stage's table itself. The stage's functions have the policy, and the table does not. */
+export function policyInEnvironment(): Policy | undefined {
+  if (process.env[VARIABLE]) return validate(policyText, process.env[VARIABLE], VARIABLE);
+  console.error(`Warning: ${VARIABLE} is not set, so the stage's own way of choosing environments is not known`);
+  return undefined;
 }

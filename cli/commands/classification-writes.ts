@@ -1,9 +1,10 @@
 import { hostname, userInfo } from 'node:os';
+import type { z } from 'zod';
+import type { Operation } from '../../functions/api/operation.ts';
 import { describeChange } from '../../shared/classification/changes.ts';
-import type { Outcome, WriteOptions } from '../../shared/classification/operations.ts';
-import type { Storage } from '../../shared/storage/storage.ts';
+import type { Outcome } from '../../shared/classification/operations.ts';
+import { call } from '../api/client.ts';
 import type { StorageOptions } from '../options.ts';
-import { usingStorage } from '../storage.ts';
 
 export interface AuthorOptions extends StorageOptions {
   readonly author?: string;
@@ -29,12 +30,13 @@ export function warn(warnings: readonly string[]): void {
 }
 
 /** Makes one change to the classification, and prints what came of it. */
-export async function editing(
+export async function editing<Input extends z.ZodObject>(
   options: EditOptions,
-  write: (storage: Storage, options: WriteOptions) => Promise<Outcome>,
+  operation: Operation<Input, z.ZodType<Outcome>>,
+  input: z.input<Input>,
 ): Promise<void> {
-  const how = { by: authorOf(options), dry_run: options.dryRun, if_version: options.ifVersion };
-  const { version, written, changes, warnings } = await usingStorage(options, (storage) => write(storage, how));
+  const how = { author: authorOf(options), dry_run: options.dryRun, if_version: options.ifVersion };
+  const { version, written, changes, warnings } = await call(options, operation, { ...input, ...how });
   for (const change of changes) console.log(describeChange(change));
   if (written) console.log(`The classification is now version ${version}`);
   else console.log(`${changes.length > 0 ? 'This was a dry run' : 'Nothing to change'}: version ${version} stays`);

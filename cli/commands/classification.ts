@@ -1,23 +1,18 @@
+import * as api from '../../functions/api/operations/classification.ts';
 import { toValue, type Data } from '../../shared/classification/data.ts';
 import { nodeEntrySchema, type Group, type Settings } from '../../shared/classification/document.ts';
-import {
-  readClassification,
-  readNodeEntry,
-  updateGroup,
-  updateNodeEntry,
-} from '../../shared/classification/operations.ts';
 import { ruleSchema } from '../../shared/classification/rule.ts';
 import { generateYaml } from '../../shared/classification/yaml.ts';
 import { parseYaml } from '../../shared/data/yaml.ts';
 import { PuppetError } from '../../shared/errors.ts';
-import { InputError, NotFoundError, validate } from '../../shared/input.ts';
+import { InputError, validate } from '../../shared/input.ts';
 import { Source } from '../../shared/syntax/source.ts';
 import { Hash } from '../../shared/values/hash.ts';
 import { generateJson, parseJson } from '../../shared/values/json.ts';
 import type { Value } from '../../shared/values/value.ts';
+import { call } from '../api/client.ts';
 import { indentJson } from '../indent-json.ts';
 import type { StorageOptions } from '../options.ts';
-import { usingStorage } from '../storage.ts';
 import { editing, type EditOptions } from './classification-writes.ts';
 
 interface SettingsOptions extends EditOptions {
@@ -32,7 +27,7 @@ interface GroupOptions extends SettingsOptions {
   readonly rule?: string;
   readonly node?: string[];
   readonly agentMayChoose?: string;
-  readonly unset?: string[];
+  readonly unset?: Exclude<keyof Group, 'name'>[];
 }
 
 type RemoveOptions = EditOptions & { readonly [Part in keyof Settings]?: boolean };
@@ -61,42 +56,27 @@ function settingsOf({ class: classes, variable, environment }: SettingsOptions):
 }
 
 const printYaml = (data: Data): void => void process.stdout.write(generateYaml(toValue(data)));
-const noEntry = (certname: string): Error => new NotFoundError(`Nothing is set for '${certname}'`);
-const noGroup = (name: string): Error => new NotFoundError(`There is no group '${name}'`);
 
 export async function setNode(name: string, options: SettingsOptions): Promise<void> {
   const given = settingsOf(options);
   if (Object.keys(given).length === 0)
     throw new InputError('Give at least one of --class, --variable and --environment');
   validate(nodeEntrySchema, { name, ...given }, `The entry for '${name}'`);
-  await editing(options, (storage, how) => updateNodeEntry(storage, name, (old) => ({ ...old, name, ...given }), how));
+  await editing(options, api.changeNodeEntry, { certname: name, set: given });
 }
 
 export async function showNode(certname: string, options: StorageOptions): Promise<void> {
-  const entry = await usingStorage(options, (storage) => readNodeEntry(storage, certname));
-  if (!entry) throw noEntry(certname);
-  printYaml(entry);
+  printYaml(await call(options, api.getNodeEntry, { certname }));
 }
 
-export function removeNode(name: string, options: RemoveOptions): Promise<void> {
-  const parts = (['environment', 'classes', 'variables'] as const).filter((part) => options[part]);
-  return editing(options, (storage, how) =>
-    updateNodeEntry(
-      storage,
-      name,
-      (old) => {
-        if (!old) throw noEntry(name);
-        return parts.length > 0 ? { ...old, ...without(parts) } : undefined;
-      },
-      how,
-    ),
-  );
+export function removeNode(certname: string, options: RemoveOptions): Promise<void> {
+  const unset = (['environment', 'classes', 'variables'] as const).filter((part) => options[part]);
+  if (unset.length === 0) return editing(options, api.removeNodeEntry, { certname });
+  return editing(options, api.changeNodeEntry, { certname, unset });
 }
-
-const without = (parts: readonly string[]): object => Object.fromEntries(parts.map((part) => [part, undefined]));
 
 export function setGroup(name: string, options: GroupOptions): Promise<void> {
-  const { parent, description, rule, node: nodes, agentMayChoose, unset = [] } = options;
+  const { parent, description, rule, node: nodes, agentMayChoose, unset } = options;
   const given: Partial<Group> = {
     ...(parent !== undefined && { parent }),
     ...(description !== undefined && { description }),
@@ -105,26 +85,19 @@ export function setGroup(name: string, options: GroupOptions): Promise<void> {
     ...(agentMayChoose !== undefined && { agent_may_choose: agentMayChoose }),
     ...settingsOf(options),
   };
-  return editing(options, (storage, how) =>
-    updateGroup(storage, name, (old) => ({ ...old, ...without(unset), name, ...given }), how),
-  );
+  return editing(options, api.changeGroup, { name, set: given, unset });
 }
 
 export function removeGroup(name: string, options: EditOptions): Promise<void> {
-  function remove(old: Group | undefined): undefined {
-    if (!old) throw noGroup(name);
-  }
-  return editing(options, (storage, how) => updateGroup(storage, name, remove, how));
+  return editing(options, api.removeGroup, { name });
 }
 
 export async function showGroup(name: string, options: StorageOptions): Promise<void> {
-  const group = (await usingStorage(options, readClassification)).groups.find((group) => group.name === name);
-  if (!group) throw noGroup(name);
-  printYaml(group);
+  printYaml(await call(options, api.getGroup, { name }));
 }
 
 export async function listGroups(options: StorageOptions & { format: 'text' | 'json' }): Promise<void> {
-  const { groups } = await usingStorage(options, readClassification);
+  const { groups } = await call(options, api.getClassification, {});
   if (options.format === 'json') return console.log(indentJson(generateJson(toValue(groups))));
   const indents = new Map<string | undefined, string>();
   for (const { name, parent, environment, classes } of groups) {

@@ -1,6 +1,7 @@
-import { listPins, pinNode, unpinNode, type Pin } from '../../shared/classification/pins.ts';
+import { listPins, pinNode, unpinNode } from '../../functions/api/operations/pins.ts';
+import type { Pin } from '../../shared/classification/pins.ts';
+import { call, usingClient } from '../api/client.ts';
 import type { StorageOptions } from '../options.ts';
-import { usingStorage } from '../storage.ts';
 import { authorOf, type AuthorOptions } from './classification-writes.ts';
 
 export function describePin({ certname, environment, expires_at, by, reason }: Pin): string {
@@ -14,16 +15,16 @@ export async function pin(
   options: AuthorOptions & { for?: string; reason?: string },
 ): Promise<void> {
   const request = { certname, environment, for: options.for, reason: options.reason };
-  console.log(describePin(await usingStorage(options, (storage) => pinNode(storage, request, authorOf(options)))));
+  console.log(describePin(await call(options, pinNode, { ...request, author: authorOf(options) })));
 }
 
 export async function unpin(certname: string, options: AuthorOptions): Promise<void> {
-  await usingStorage(options, (storage) => unpinNode(storage, certname, authorOf(options)));
+  await call(options, unpinNode, { certname, author: authorOf(options) });
   console.log(`${certname} is no longer pinned`);
 }
 
 export async function list(options: StorageOptions & { format: 'text' | 'json' }): Promise<void> {
-  const pins = await usingStorage(options, listPins);
+  const pins = await usingClient(options, (client) => client.list(listPins, {}));
   if (options.format === 'json') console.log(JSON.stringify(pins, undefined, 2));
   else for (const pin of pins) console.log(describePin(pin));
 }

@@ -26,13 +26,14 @@ export function createApiHandler(services: ApiServices, guard: Guard, log: Log):
     const request = new Request(event);
     const trail: Trail = { fields: { request: `${request.method} ${request.path}` } };
     trails.set(event, trail);
-    trail.fields.caller = guard(request, event);
+    const caller = guard(request, event);
+    trail.fields.caller = caller;
     const operation = findOperation(OPERATIONS, request);
     trail.isWrite = operation.grant !== 'read';
     const input = readMessage(operation.input, gatherInput(operation, request), 'The request');
     for (const name of operation.logged ?? []) if (input[name] !== undefined) trail.fields[name] = input[name];
 
-    const output = await operation.run(input, services);
+    const output = await operation.run(input, { ...services, caller });
     if (trail.isWrite) log.info(operation.name, { ...trail.fields, status: 200 });
     const reply = { type: JSON_TYPE, headers: HEADERS, body: encode(output) };
     return toStreamedReply(reply, request.offers('accept-encoding').includes('gzip'));

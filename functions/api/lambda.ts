@@ -1,5 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { z } from 'zod';
+import { policyText } from '../../shared/classification/policy.ts';
 import { validate } from '../../shared/input.ts';
 import { CertificateAuthority } from '../../shared/pki/authority.ts';
 import { openAwsStorage } from '../../shared/storage/aws-storage.ts';
@@ -11,7 +12,8 @@ import { createApiHandler } from './handler.ts';
 const environmentSchema = z.object({
   STRINGLESS_TABLE: z.string(),
   STRINGLESS_BUCKET: z.string(),
-  /** Only for the function that answers under /ca, on a stage with a CA of its own. */
+  STRINGLESS_ENVIRONMENT_POLICY: policyText.optional(),
+  /** Without it, nothing can be signed or revoked. */
   STRINGLESS_CA_KEY: z.string().optional(),
 });
 
@@ -21,7 +23,12 @@ const key = settings.STRINGLESS_CA_KEY;
 const authority = new CertificateAuthority({ table: storage.table, signer: key ? new KmsSigner(key) : undefined });
 
 export const handler = createApiHandler(
-  { storage, uploads: new S3Uploads(settings.STRINGLESS_BUCKET), authority: async () => authority },
+  {
+    storage,
+    uploads: new S3Uploads(settings.STRINGLESS_BUCKET),
+    authority: async () => authority,
+    policy: async () => settings.STRINGLESS_ENVIRONMENT_POLICY,
+  },
   iamGuard,
   new Logger({ serviceName: 'stringless-api' }),
 );

@@ -1,24 +1,43 @@
 import { z } from 'zod';
+import { groupSchema, nodeEntrySchema } from '../../shared/classification/document.ts';
+import { verdictSchema } from '../../shared/classification/explain-rule.ts';
+import { ruleSchema } from '../../shared/classification/rule.ts';
+import { hashSchema } from '../../shared/value-schemas.ts';
 import { errorSchema } from './errors.ts';
 import { API_PREFIX, hasBody, pathFields, type Operation } from './operation.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
-  const { $schema, ...rest } = z.toJSONSchema(schema, {
-    io,
-    unrepresentable: 'any',
-    override({ jsonSchema }) {
-      // A reply may gain fields, and a client must not refuse it for that.
-      if (io === 'output' && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
-    },
-  });
-  return rest;
+/** The schemas that get a name of their own, as a recursive one must. */
+const NAMED = { Rule: ruleSchema, Group: groupSchema, NodeEntry: nodeEntrySchema, Verdict: verdictSchema };
+
+for (const [id, schema] of Object.entries(NAMED)) z.globalRegistry.add(schema, { id });
+z.globalRegistry.add(hashSchema, { type: 'object' });
+
+type Convert = (schema: z.ZodType, io: 'input' | 'output') => JsonSchema;
+
+/** Collects the named schemas in `components`. An input's has a name apart, since it takes more forms. */
+function converter(components: Record<string, unknown>): Convert {
+  return (schema, io) => {
+    const suffix = io === 'input' ? 'Input' : '';
+    const converted = z.toJSONSchema(schema, {
+      io,
+      unrepresentable: 'any',
+      override({ jsonSchema }) {
+        // A reply may gain fields, and a client must not refuse it for that.
+        if (io === 'output' && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      },
+    });
+    const text = JSON.stringify(converted).replace(/"#\/\$defs\/(\w+)"/g, `"#/components/schemas/$1${suffix}"`);
+    const { $schema, $defs = {}, ...rest }: JsonSchema = JSON.parse(text);
+    for (const [name, definition] of Object.entries($defs)) components[name + suffix] = definition;
+    return rest;
+  };
 }
 
 const content = (schema: JsonSchema) => ({ 'application/json': { schema } });
 
-function describe(operation: Operation): object {
+function describe(operation: Operation, jsonSchema: Convert): object {
   const { properties = {}, required = [] } = jsonSchema(operation.input, 'input');
   const inPath = pathFields(operation);
   const isInBody = (name: string): boolean => hasBody(operation) && !inPath.includes(name);
@@ -51,9 +70,11 @@ function describe(operation: Operation): object {
 }
 
 export function openApiDocument(operations: readonly Operation[]): Record<string, unknown> {
+  const schemas = {};
+  const jsonSchema = converter(schemas);
   const paths: Record<string, Record<string, object>> = {};
   for (const operation of operations) {
-    (paths[API_PREFIX + operation.path] ??= {})[operation.method.toLowerCase()] = describe(operation);
+    (paths[API_PREFIX + operation.path] ??= {})[operation.method.toLowerCase()] = describe(operation, jsonSchema);
   }
   return {
     openapi: '3.1.0',
@@ -61,6 +82,7 @@ export function openApiDocument(operations: readonly Operation[]): Record<string
     security: [{ iam: [] }, { token: [] }],
     paths,
     components: {
+      schemas,
       responses: { Error: { description: 'Refused or failed', content: content(jsonSchema(errorSchema, 'output')) } },
       securitySchemes: {
         iam: { type: 'apiKey', in: 'header', name: 'Authorization', 'x-amazon-apigateway-authtype': 'awsSigv4' },

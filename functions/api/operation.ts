@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Policy } from '../../shared/classification/policy.ts';
 import type { CertificateAuthority } from '../../shared/pki/authority.ts';
 import type { Storage } from '../../shared/storage/storage.ts';
 import type { Uploads } from '../../shared/storage/uploads.ts';
@@ -14,6 +15,10 @@ export interface ApiServices {
   readonly storage: Storage;
   /** Absent in a command that has the storage open itself. */
   readonly uploads?: Uploads;
+  /** Who the guard found. Absent in such a command too. */
+  readonly caller?: string;
+  /** How the stage chooses environments, if that is known. */
+  policy(): Promise<Policy | undefined>;
   authority(options?: { mayCreateKey: boolean }): Promise<CertificateAuthority>;
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Range } from '../../shared/storage/items.ts';
+import { compareStrings } from '../../shared/values/compare.ts';
 
 export const MAX_PAGE = 1000;
 
@@ -17,13 +18,28 @@ export function pageOf<T extends z.ZodType>(item: T) {
   return z.object({ items: z.array(item), next: z.string().optional().describe('Absent on the last page') });
 }
 
+interface Paging {
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
 /** A cursor is the name of the last item, so changes between two pages neither repeat nor hide the others. */
 export async function readPage<T>(
-  { limit, cursor }: { limit: number; cursor?: string },
+  { limit, cursor }: Paging,
   read: (range: Range) => Promise<T[]>,
   nameOf: (item: T) => string,
 ): Promise<Page<T>> {
   const found = await read({ after: cursor && Buffer.from(cursor, 'base64url').toString(), limit: limit + 1 });
   const last = found.length > limit ? found[limit - 1] : undefined;
   return { items: found.slice(0, limit), next: last && Buffer.from(nameOf(last)).toString('base64url') };
+}
+
+/** For a list that is stored as a whole. */
+export function slicePage<T extends { name: string }>(paging: Paging, all: readonly T[]): Promise<Page<T>> {
+  const read = async ({ after = '', limit }: Range): Promise<T[]> =>
+    all
+      .filter(({ name }) => compareStrings(name, after) > 0)
+      .sort((a, b) => compareStrings(a.name, b.name))
+      .slice(0, limit);
+  return readPage(paging, read, ({ name }) => name);
 }

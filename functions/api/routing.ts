@@ -5,7 +5,7 @@ import { Hash } from '../../shared/values/hash.ts';
 import type { Value } from '../../shared/values/value.ts';
 import type { Request } from '../http/request.ts';
 import { ApiError } from './errors.ts';
-import { API_PREFIX, fieldIn, hasBody, type Grant, type Operation } from './operation.ts';
+import { API_PREFIX, fieldIn, hasBody, type Grant, type Method, type Operation } from './operation.ts';
 import { decode, innermost } from './wire.ts';
 
 const segmentsOf = (operation: Operation): string[] => (API_PREFIX + operation.path).split('/');
@@ -61,9 +61,9 @@ export function gatherInput(operation: Operation, request: Request): Hash {
  * The methods and paths that an IAM policy allows for a grant. IAM's `*` also matches slashes, so a grant rests only
  * on what comes before any field: the method and the first segment.
  */
-export function grantedRoutes(operations: readonly Operation[], grant: Grant): string[] {
+export function grantedRoutes(operations: readonly Operation[], grant: Grant): { method: Method; path: string }[] {
   const routes = operations
     .filter((operation) => operation.grant === grant)
-    .map(({ method, path }) => `${method}${API_PREFIX}${path.replace(/(?<=.)\/.*/, '/*')}`);
-  return [...new Set(routes)].sort();
+    .map(({ method, path }) => ({ method, path: API_PREFIX + path.replace(/(?<=.)\/.*/, '/*') }));
+  return [...new Map(routes.map((route) => [route.method + route.path, route])).values()];
 }

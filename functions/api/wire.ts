@@ -1,27 +1,16 @@
 import { z } from 'zod';
+import { toValue, type Data } from '../../shared/classification/data.ts';
 import { validate } from '../../shared/input.ts';
 import { Source } from '../../shared/syntax/source.ts';
-import { hashSchema } from '../../shared/value-schemas.ts';
 import { Hash } from '../../shared/values/hash.ts';
 import { generateJson, MAX_NESTING, parseJson } from '../../shared/values/json.ts';
-import { Float, isArray, RichValue, type Value } from '../../shared/values/value.ts';
+import { Float, isArray, type Value } from '../../shared/values/value.ts';
 
 // A message is plain objects down to the fields that hold a user's data. Those stay Puppet values, which JSON.parse
 // would rob of `1.0`, 64-bit integers and the order of keys.
 
-export const dataHash = hashSchema.meta({ type: 'object' });
-export const dataValue = z.custom<Value>((value) => value !== undefined, 'expected a value');
-
-function toValue(message: unknown): Value {
-  if (message instanceof Hash || message instanceof Float || message instanceof RichValue) return message;
-  if (Array.isArray(message)) return message.map(toValue);
-  if (typeof message !== 'object' || message === null) return message as Value;
-  const entries = Object.entries(message).filter(([, field]) => field !== undefined);
-  return new Hash(entries.map(([name, field]) => [name, toValue(field)]));
-}
-
 export function encode(message: unknown): string {
-  return generateJson(toValue(message));
+  return generateJson(toValue(message as Data));
 }
 
 /** With room for a message around data that is itself as deep as it may be. */

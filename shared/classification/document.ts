@@ -42,24 +42,24 @@ export const whole = (pattern: string): string => `\\A(?:${pattern})\\z`;
 
 const groupName = z.string().regex(/^\S(.{0,253}\S)?$/u, "a group's name is one line of up to 255 characters");
 
-export const groupSchema = fields(
-  z.strictObject({
-    name: groupName,
-    parent: groupName.optional(),
-    description: z.string().optional(),
-    rule: ruleSchema.optional(),
-    /** Members whatever the rule says, if they are members of the parent. */
-    nodes: z
-      .array(certname)
-      .transform((names) => (names.length > 0 ? [...new Set(names)].sort(compareStrings) : undefined))
-      .optional(),
-    /** The environments that a member's agent may ask for. It must match a whole name. */
-    agent_may_choose: patternSchema
-      .refine((pattern) => patternSchema.safeParse(whole(pattern)).success, 'the pattern cannot end in a comment')
-      .optional(),
-    ...settingsShape,
-  }),
-);
+export const groupFields = z.strictObject({
+  name: groupName,
+  parent: groupName.optional(),
+  description: z.string().optional(),
+  rule: ruleSchema.optional(),
+  /** Members whatever the rule says, if they are members of the parent. */
+  nodes: z
+    .array(certname)
+    .transform((names) => (names.length > 0 ? [...new Set(names)].sort(compareStrings) : undefined))
+    .optional(),
+  /** The environments that a member's agent may ask for. It must match a whole name. */
+  agent_may_choose: patternSchema
+    .refine((pattern) => patternSchema.safeParse(whole(pattern)).success, 'the pattern cannot end in a comment')
+    .optional(),
+  ...settingsShape,
+});
+
+export const groupSchema = fields(groupFields);
 
 export const nodeEntrySchema = fields(z.strictObject({ name: certname, ...settingsShape }));
 

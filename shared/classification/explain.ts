@@ -17,16 +17,16 @@ import { storedSubject } from './stored-subject.ts';
 import type { Subject } from './subject.ts';
 import type { GroupTree } from './tree.ts';
 
-export const questionSchema = fields(
-  z.strictObject({
-    certname,
-    /** Each in place of what is stored. */
-    facts: hashSchema.optional(),
-    trusted_extensions: hashSchema.optional(),
-    /** As if the agent were run with `--environment`. */
-    agent_environment: environmentName.optional(),
-  }),
-);
+export const questionFields = z.strictObject({
+  certname,
+  /** Each in place of what is stored. */
+  facts: hashSchema.optional(),
+  trusted_extensions: hashSchema.optional(),
+  /** As if the agent were run with `--environment`. */
+  agent_environment: environmentName.optional(),
+});
+
+export const questionSchema = fields(questionFields);
 
 const settingSchema = z.object({
   name: z.string(),

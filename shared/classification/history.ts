@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { DAY_MS } from '../nodes/retention.ts';
 import { StorageError } from '../storage/errors.ts';
-import { jsonItems, type ItemKind } from '../storage/items.ts';
+import { jsonItems, type ItemKind, type Range } from '../storage/items.ts';
 import type { Storage } from '../storage/storage.ts';
 
 const KEPT_DAYS = 400;
@@ -35,6 +35,9 @@ export async function recordWrite({ table }: Pick<Storage, 'table'>, write: Writ
 }
 
 /** Every write to the groups, the nodes' entries and the pins, the latest first. */
-export async function listWrites({ table }: Pick<Storage, 'table'>): Promise<Write[]> {
-  return [...(await table.list(WRITES)).values()].reverse();
+export async function listWrites(
+  { table }: Pick<Storage, 'table'>,
+  range?: Range,
+): Promise<(Write & { id: string })[]> {
+  return Array.from(await table.list(WRITES, { ...range, descending: true }), ([id, write]) => ({ ...write, id }));
 }

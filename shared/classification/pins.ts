@@ -3,7 +3,7 @@ import { pointerOf } from '../code/version/pointer.ts';
 import { InputError, NotFoundError, validate } from '../input.ts';
 import { certname, environmentName } from '../names.ts';
 import { DAY_MS } from '../nodes/retention.ts';
-import { jsonItems, type Address, type ItemKind } from '../storage/items.ts';
+import { jsonItems, type Address, type ItemKind, type Range } from '../storage/items.ts';
 import type { Storage } from '../storage/storage.ts';
 import { authorSchema, recordWrite, stampSchema } from './history.ts';
 
@@ -74,7 +74,12 @@ export async function unpinNode(storage: Pick<Storage, 'table'>, name: string, a
   await recordWrite(storage, { by, at: new Date().toISOString(), changes: [`unpinned '${name}'`] });
 }
 
-/** Those in force, by certname. */
-export async function listPins({ table }: Pick<Storage, 'table'>): Promise<Pin[]> {
-  return [...(await table.list(PINS)).values()].filter((pin) => !hasExpired(pin));
+/** By certname, with those that expired lately. */
+export async function readPins({ table }: Pick<Storage, 'table'>, range?: Range): Promise<Pin[]> {
+  return [...(await table.list(PINS, range)).values()];
+}
+
+/** Those in force. */
+export async function listPins(storage: Pick<Storage, 'table'>): Promise<Pin[]> {
+  return (await readPins(storage)).filter((pin) => !hasExpired(pin));
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { validate } from '../input.ts';
 import { environmentName } from '../names.ts';
 import { jsonItems, type Address } from '../storage/items.ts';
 import { dottedPath } from './rule.ts';
@@ -41,7 +42,20 @@ export type Policy = z.infer<typeof policySchema>;
 
 export const DEFAULT_POLICY: Policy = { order: [...SOURCES], default: 'production' };
 
-/** The same, as JSON in a variable of the process. */
+export interface PolicyParts {
+  readonly order?: readonly string[];
+  readonly fact?: string;
+  readonly default?: string;
+}
+
+/** The parts that are given, with `base` for the rest. */
+export function changePolicy(parts: PolicyParts, base: Policy = DEFAULT_POLICY): Policy {
+  const order: readonly string[] = parts.order ?? base.order;
+  const fact = parts.fact ?? (order.includes('fact') ? base.fact : undefined);
+  return validate(policySchema, { order, fact, default: parts.default ?? base.default }, 'The environment policy');
+}
+
+/** A policy as JSON in a variable of the process. */
 export const policyText = z
   .string()
   .transform((text, context): unknown => {

@@ -27,6 +27,7 @@ export interface Stored<T> {
 export interface Range {
   readonly after?: string;
   readonly limit?: number;
+  readonly descending?: boolean;
 }
 
 /** For values that plain JSON holds without loss. */

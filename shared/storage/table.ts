@@ -88,13 +88,14 @@ export class Table {
   }
 
   /** The items of a kind, by name. */
-  async list<T>(kind: ItemKind<T>, { after, limit }: Range = {}): Promise<Map<string, T>> {
+  async list<T>(kind: ItemKind<T>, { after, limit, descending }: Range = {}): Promise<Map<string, T>> {
     const items: Item[] = [];
     const query = {
       TableName: this.name,
       ConsistentRead: true,
       KeyConditionExpression: 'kind = :kind',
       ExpressionAttributeValues: { ':kind': { S: kind.name } },
+      ScanIndexForward: !descending,
       ExclusiveStartKey: after === undefined ? undefined : keyOf({ kind, name: after }),
     };
     try {

@@ -10,7 +10,9 @@ const matches = (pattern: string, route: string) =>
 
 test.each(OPERATIONS)('IAM allows $name to its grant and to no other', ({ method, path, grant }) => {
   const route = method + API_PREFIX + path;
-  const allowed = GRANTS.filter((one) => grantedRoutes(OPERATIONS, one).some((pattern) => matches(pattern, route)));
+  const allowed = GRANTS.filter((one) =>
+    grantedRoutes(OPERATIONS, one).some((pattern) => matches(pattern.method + pattern.path, route)),
+  );
   expect(allowed).toEqual([grant]);
 });
 
@@ -40,4 +42,14 @@ test('the OpenAPI document puts each field in its place', () => {
   expect([Object.keys(body.properties), body.required]).toEqual([['code_id', 'replaces'], ['code_id']]);
   expect(get.responses[200].content['application/json'].schema.required).toContain('previous');
   expect([get['x-grant'], put['x-grant']]).toEqual(['read', 'deploy']);
+});
+
+test('every reference in the OpenAPI document leads to a part of it', () => {
+  const document = openApiDocument(OPERATIONS);
+  const references = new Set(Array.from(JSON.stringify(document).matchAll(/"\$ref":"(.*?)"/g), ([, to]) => to));
+  expect(references).toContain('#/components/schemas/RuleInput');
+  for (const reference of references) {
+    expect(reference).toMatch(/^#\/components\/\w+\/[A-Z]/);
+    expect(document).toHaveProperty(reference.split('/').slice(1));
+  }
 });

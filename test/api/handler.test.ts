@@ -110,6 +110,65 @@ test('each write is logged with its caller, refused or not, and no read or secre
   ]);
 });
 
+describe('classification', () => {
+  const change = (name: string, body) => api.ask('PATCH', `/classification/groups/${name}`, body);
+
+  async function pages(path: string, show) {
+    const found = [];
+    for (let query = ''; query !== undefined;) {
+      const { items, next } = (await api.ask('GET', `${path}?limit=2${query}`)).json;
+      found.push(items.map(show));
+      query = next && `&cursor=${next}`;
+    }
+    return found;
+  }
+
+  test('a change keeps the parts that it does not name, with their types', async () => {
+    const variables = '{"z":1.0,"a":{"2":-9223372036854775808,"1":"1"}}';
+    await change('web', `{"set":{"description":"x","rule":{"fact":"n","equals":1.0},"variables":${variables}}}`);
+    await change('web', { set: { classes: ['Ntp'] }, unset: ['description'] });
+    expect((await api.ask('GET', '/classification/groups/web')).text).toBe(
+      `{"name":"web","rule":{"fact":"n","equals":1.0},"classes":{"ntp":{}},"variables":${variables}}`,
+    );
+    expect((await change('absent', { unset: ['rule'] })).status).toBe(404);
+    expect((await change('web', { set: { name: 'other' } })).status).toBe(400);
+    expect((await change('web', { set: { description: 'y' }, if_version: 1 })).status).toBe(409);
+    expect(api.log.lines.join()).not.toContain('9223372036854775808');
+  });
+
+  test('what is read can be applied again, but not over a later version', async () => {
+    await api.ask('PATCH', '/classification', { nodes: [{ name: 'node', classes: ['a'] }] });
+    const document = (await api.ask('GET', '/classification')).json;
+    expect((await api.ask('PUT', '/classification', { document })).json).toMatchObject({ written: false, version: 1 });
+    await api.ask('DELETE', '/classification/nodes/node');
+    expect((await api.ask('PUT', '/classification', { document })).json.code).toBe('conflict');
+  });
+
+  test('groups come in pages by name, and the history with the latest first, naming the caller', async () => {
+    await change('z', { set: {} });
+    for (const name of ['b', 'a']) await change(name, { set: { parent: 'z' }, author: 'someone' });
+    expect(await pages('/classification/groups', ({ name }) => name)).toEqual([['a', 'b'], ['z']]);
+    expect(await pages('/classification/history', ({ version, by }) => `${version} ${by}`)).toEqual([
+      [`3 someone via ${CALLER}`, `2 someone via ${CALLER}`],
+      [`1 ${CALLER}`],
+    ]);
+  });
+
+  test('a pin moves a node, unless the question switches pins off', async () => {
+    await deployTree(api.storage, 'canary', {});
+    await deployTree(api.storage, 'production', {});
+    await sendFacts('node');
+    const environment = async (policy?) =>
+      (await api.ask('POST', '/explanations', { certname: 'node', policy })).json.result.environment;
+    await api.ask('PUT', '/pins/node', { environment: 'canary', for: '2h' });
+    expect(await pages('/pins', ({ by }) => by)).toEqual([[CALLER]]);
+    expect([await environment(), await environment({ order: ['default'] })]).toEqual(['canary', 'production']);
+    expect((await api.ask('DELETE', '/environments/canary')).status).toBe(409);
+    await api.ask('DELETE', '/pins/node');
+    expect(await environment()).toBe('production');
+  });
+});
+
 describe('a deploy in steps', () => {
   const put = (body) => api.ask('PUT', '/environments/production', body);
 

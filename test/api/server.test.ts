@@ -66,6 +66,22 @@ test('a waiting request is listed, signed and cleaned', async () => {
   expect((await remote('ca', 'clean', 'web')).stdout).toBe('Cleaned web\n');
 }, 60_000);
 
+test('classification is written through the API, and reads the same either way', async () => {
+  const group = 'web / 100% +é';
+  const variables = ['--variable', 'a=1.0', '--variable', 'b={"9":9223372036854775807,"1":"true"}'];
+  const rule = ['--rule', '{not: {fact: load, above: 1.5}}'];
+  const written = await remote('groups', 'set', group, ...rule, ...variables, '--author', 'An Operator');
+  expect(written.stdout).toBe(`added the group '${group}'\nThe classification is now version 1\n`);
+
+  const exported = await both('classification', 'export');
+  expect(exported).toMatch(/a: 1\.0\s+b:\s+"9": 9223372036854775807\s+"1": "true"/);
+  const files = folderOf({ 'stale.yaml': 'version: 0', 'facts.json': '{"load": 1.0}' });
+  expect(await both('classification', 'apply', join(files, 'stale.yaml'))).toMatch(/version 1 is current.*new export/);
+  expect(await both('classify', 'web', '--explain', '--facts', join(files, 'facts.json'))).toContain('a = 1.0, from');
+  expect(await both('groups', 'remove', group, '--dry-run')).toContain('This was a dry run');
+  expect(await both('classification', 'history')).toContain('An Operator via api-token  version 1');
+}, 120_000);
+
 test("the token is its owner's alone, and a mistake in connecting says what to do", async () => {
   expect(statSync(tokenFile).mode & 0o777).toBe(0o600);
   const wrong = join(folderOf({ token: 'wrong' }), 'token');

@@ -14,7 +14,11 @@ export async function startApi(guard = iamGuard) {
   const log = recordingLog();
   let ca;
   const authority = async () => (ca ??= await startAuthority(storage.table, false)).authority;
-  const handler = createApiHandler({ storage, uploads: new LocalUploads(storage.objects), authority }, guard, log);
+  const handler = createApiHandler(
+    { storage, uploads: new LocalUploads(storage.objects), authority, policy: async () => undefined },
+    guard,
+    log,
+  );
 
   async function ask(method: string, url: string, body?, { identity = { userArn: CALLER }, headers = {} } = {}) {
     const json = typeof body === 'object' ? JSON.stringify(body) : body;

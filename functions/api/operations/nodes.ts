@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { valueSchema } from '../../../shared/classification/data.ts';
 import { NotFoundError } from '../../../shared/input.ts';
 import { readLatest, summarizeNodes } from '../../../shared/nodes/history.ts';
 import type { HistoryKind } from '../../../shared/nodes/retention.ts';
 import { defineOperation } from '../operation.ts';
 import { pageFields, pageOf, readPage } from '../paging.ts';
-import { dataValue, decode } from '../wire.ts';
+import { decode } from '../wire.ts';
 
 export const listNodes = defineOperation({
   name: 'listNodes',
@@ -40,7 +41,7 @@ function latest(kind: HistoryKind, name: string, summary: string) {
     grant: 'read',
     // A certname from another CA may hold any character.
     input: z.strictObject({ certname: z.string().min(1).max(255) }),
-    output: dataValue.meta({ type: 'object' }),
+    output: valueSchema.meta({ type: 'object' }),
     async run({ certname }, { storage }) {
       const json = await readLatest(storage, kind, certname);
       if (json !== undefined) return decode(json);
