@@ -42,14 +42,9 @@ export async function enrol(port, certname, extensions) {
   return { ca, key, cert: textOf(await call(port, { ca }, 'GET', `/puppet-ca/v1/certificate/${certname}`)) };
 }
 
-/**
- * The headers and body of a request for a catalog. `facts` is JSON text, and `fields` overrule the form's. An
- * `environment` among them is asked for as with `--environment`, which also sets a fact.
- */
+/** The headers and body of a request for a catalog. `facts` is JSON text, and `fields` overrule the form's. */
 export function catalogRequest(certname, facts, fields) {
-  const asked = fields?.environment && `"agent_specified_environment":${JSON.stringify(fields.environment)}`;
-  const values = asked ? facts.replace(/^\{(\})?/, (_, end) => `{${asked}${end ?? ','}`) : facts;
-  const document = `{"name":${JSON.stringify(certname)},"values":${values}}`;
+  const document = `{"name":${JSON.stringify(certname)},"values":${facts}}`;
   const form = { environment: 'production', facts_format: 'application/json', facts: encodeURIComponent(document) };
   return {
     headers: {

@@ -29,6 +29,7 @@ const formSchema = environmentQuery.extend({
   facts: z.string({ error: 'missing' }).transform(decodeField),
   facts_format: z.literal(JSON_TYPE),
   check_environment: z.string().optional(),
+  configured_environment: z.string().optional(),
   static_catalog: z.string().optional(),
   // In the agent's order of preference.
   checksum_type: z
@@ -76,12 +77,15 @@ export function catalogRoute(
     const form = validate(formSchema, { ...request.query(), ...request.form() }, 'The request');
     const facts = readFacts(form.facts, certname);
 
+    // Only agents send these. Any other client remembers no environment, so it means the one that it names.
+    const isAgent = form.check_environment !== undefined || form.configured_environment !== undefined;
+
     const compile = headStart.begin(certname, form.environment, (assignment) =>
       compiler.compile(jobFor(client, form, serverJson, assignment)),
     );
     const replaceExports = exportStore.prepareReplacing(certname, retentionDays);
     const { environment, pointer, classes, parameters } = await classifier
-      .classify({ ...client, facts }, form.environment)
+      .classify({ ...client, facts, requested: isAgent ? undefined : form.environment }, form.environment)
       .then(requireDeployed)
       .catch((error: unknown) => {
         // `stringless classify` needs them to explain what went wrong.

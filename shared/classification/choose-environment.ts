@@ -82,7 +82,7 @@ function groupOpinions(matched: readonly Branch[], granting: readonly Branch[], 
 /** The one place where a node's environment is decided. Whether that environment exists plays no part. */
 export function chooseEnvironment(policy: Policy, situation: Situation): Choice {
   const { subject, matched } = situation;
-  const [agent] = nodeOpinions('the agent', readFact(subject, ['facts', AGENT_FACT]));
+  const [agent] = nodeOpinions('the agent', readFact(subject, ['facts', AGENT_FACT]) ?? subject.requested ?? null);
   const asked = agent?.environment;
   const limiting = standing(matched.filter((branch) => branch.agentMayChoose).map((branch) => ({ branch })));
   const limits = limiting.map(({ branch }) => branch);

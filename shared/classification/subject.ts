@@ -8,6 +8,8 @@ export interface Subject {
   /** `$trusted['extensions']` as JSON. */
   readonly extensions: string;
   readonly facts: Hash;
+  /** The environment that a client other than an agent asks for. Rules do not see it. */
+  readonly requested?: string;
 }
 
 /** The keys that lead to a fact, after `facts` or `trusted`. */

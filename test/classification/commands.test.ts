@@ -32,9 +32,9 @@ async function agent(name: string) {
   const read = ({ status, text }) => ({ status, ...JSON.parse(text) });
   return {
     /** `environment` is only where the agent is, as after an earlier run. */
-    async catalog(values: object, environment = 'main') {
+    async catalog(values: object, environment = 'main', fields: object = { check_environment: true }) {
       const facts = encodeURIComponent(JSON.stringify({ name, values }));
-      return read(await requestCatalog(server.port, tls, name, '{}', { facts, environment, check_environment: true }));
+      return read(await requestCatalog(server.port, tls, name, '{}', { facts, environment, ...fields }));
     },
     async node(environment: string) {
       const path = `/puppet/v3/node/${name}?environment=${environment}&configured_environment=${environment}`;
@@ -56,6 +56,16 @@ test('groups reach the catalog, and the environment of a request has no say', as
     status: 404,
     message: expect.stringContaining("'gone', which the fact 'tier' chose"),
   });
+});
+
+test('a client that is not an agent gets the environment that it names, or an error', async () => {
+  const node = await agent('tool');
+  const chosen = async (values, fields = {}) => (await node.catalog(values, 'canary', fields)).environment;
+  expect(await chosen({ tier: 'main' })).toBe('canary');
+  expect(await chosen({ agent_specified_environment: 'main' })).toBe('main');
+  expect(await chosen({}, { configured_environment: 'canary' })).toBe('main');
+  expect(await chosen({}, { check_environment: false })).toBe('main');
+  expect((await node.catalog({}, 'gone', {})).status).toBe(404);
 });
 
 test("a new node's conflict is an error for the agent, and can be explained from its facts", async () => {
