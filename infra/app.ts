@@ -8,8 +8,12 @@ const app = new App();
 try {
   const name: unknown = app.node.tryGetContext('stage');
   const stage = readStage(app.node.tryGetContext('stages'), name);
-  const agentBundle = fileURLToPath(new URL('agent', import.meta.url));
-  new StringlessStack(app, `Stringless-${String(name)}`, { stage, agentBundle });
+  const bundle = (folder: string): string => fileURLToPath(new URL(folder, import.meta.url));
+  new StringlessStack(app, `Stringless-${String(name)}`, {
+    stage,
+    agentBundle: bundle('agent'),
+    apiBundle: bundle('api'),
+  });
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   console.error(error.message);

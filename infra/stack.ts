@@ -1,19 +1,23 @@
 import { CfnOutput, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import * as dynamodb from 'aws-cdk-lib/aws-dynamodb';
+import * as iam from 'aws-cdk-lib/aws-iam';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
+import { OPERATIONS } from '../functions/api/operations/index.ts';
 import { HISTORY_KINDS } from '../shared/nodes/retention.ts';
 import { TABLE_SCHEMA } from '../shared/storage/table-schema.ts';
 import { AgentDoor } from './agent-door.ts';
 import { grantAgent } from './agent-grants.ts';
+import { ApiDoor } from './api-door.ts';
 import type { StageSettings } from './stage.ts';
 
 export interface StringlessStackProps {
   readonly stage: StageSettings;
-  /** The folder that scripts/build-aws.js writes for the agent function. */
+  /** The folders that scripts/build-aws.js writes for the functions. */
   readonly agentBundle: string;
+  readonly apiBundle: string;
 }
 
 /** So that a compile that overruns is answered by the function, and not cut off by Lambda. */
@@ -21,9 +25,9 @@ const SPARE_SECONDS = 30;
 /** Enough to stream the largest file, at Lambda's 2 MB a second. */
 const MIN_SECONDS = 120;
 
-/** One stage: its storage, and the function that agents talk to. */
+/** One stage: its storage, the function that agents talk to, and the operator API. */
 export class StringlessStack extends Stack {
-  constructor(scope: Construct, id: string, { stage, agentBundle }: StringlessStackProps) {
+  constructor(scope: Construct, id: string, { stage, agentBundle, apiBundle }: StringlessStackProps) {
     super(scope, id, { env: { account: stage.account, region: stage.region } });
     const removalPolicy = stage.retainData ? RemovalPolicy.RETAIN : RemovalPolicy.DESTROY;
 
@@ -76,6 +80,23 @@ export class StringlessStack extends Stack {
 
     const door = new AgentDoor(this, 'AgentDoor', { stage, handler: agent, timeout });
 
+    const api = new ApiDoor(this, 'ApiDoor', {
+      table,
+      bucket,
+      logGroup: new logs.LogGroup(this, 'ApiLog', { retention: logs.RetentionDays.ONE_YEAR, removalPolicy }),
+      bundle: apiBundle,
+      environmentPolicy: JSON.stringify(stage.environmentPolicy),
+    });
+    for (const grant of new Set(OPERATIONS.map((operation) => operation.grant))) {
+      const policy = new iam.ManagedPolicy(this, `${grant}Grant`);
+      api.grant(policy, grant);
+      new CfnOutput(this, `${grant}Policy`, {
+        value: policy.managedPolicyArn,
+        description: `Gives the grant '${grant}'`,
+      });
+    }
+
+    new CfnOutput(this, 'ApiUrl', { value: api.url, description: 'For --server' });
     new CfnOutput(this, 'TableName', { value: table.tableName, description: 'For --table' });
     new CfnOutput(this, 'BucketName', { value: bucket.bucketName, description: 'For --bucket' });
     new CfnOutput(this, 'EnvironmentPolicy', {

@@ -5,12 +5,14 @@ import { bundle, dist } from './bundle.js';
 
 const outdir = resolve(process.argv[2] ?? join(dist, 'aws'));
 const agent = join(outdir, 'agent');
+const api = join(outdir, 'api');
 
-rmSync(agent, { recursive: true, force: true });
+for (const folder of [agent, api]) rmSync(folder, { recursive: true, force: true });
 await Promise.all([
   bundle({ entryPoints: { app: 'infra/app.ts' }, outdir, packages: 'external' }),
   bundle({ entryPoints: { index: 'functions/agent/lambda.ts' }, outdir: agent, minify: true, keepNames: true }),
+  bundle({ entryPoints: { index: 'functions/api/lambda.ts' }, outdir: api, minify: true, keepNames: true }),
 ]);
 for (const name of ['worker.js', 'prism.wasm', 'ruby'])
   cpSync(join(dist, name), join(agent, name), { recursive: true });
-writeFileSync(join(agent, 'package.json'), '{ "type": "module" }\n');
+for (const folder of [agent, api]) writeFileSync(join(folder, 'package.json'), '{ "type": "module" }\n');
