@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { groupSchema, nodeEntrySchema } from '../../shared/classification/document.ts';
+import { groupFields, groupSchema, nodeEntrySchema } from '../../shared/classification/document.ts';
 import { verdictSchema } from '../../shared/classification/explain-rule.ts';
 import { ruleSchema } from '../../shared/classification/rule.ts';
 import { hashSchema } from '../../shared/value-schemas.ts';
@@ -14,6 +14,13 @@ const NAMED = { Rule: ruleSchema, Group: groupSchema, NodeEntry: nodeEntrySchema
 for (const [id, schema] of Object.entries(NAMED)) z.globalRegistry.add(schema, { id });
 z.globalRegistry.add(hashSchema, { type: 'object' });
 
+/** What these give, which zod cannot tell from a transform. */
+const TRANSFORMED = new Map<z.core.$ZodType, JsonSchema>([
+  [groupFields.shape.nodes, { type: 'array', items: { type: 'string' } }],
+  [groupFields.shape.classes, { type: 'object', additionalProperties: { type: 'object' } }],
+  [groupFields.shape.variables, { type: 'object' }],
+]);
+
 type Convert = (schema: z.ZodType, io: 'input' | 'output') => JsonSchema;
 
 /** Collects the named schemas in `components`. An input's has a name apart, since it takes more forms. */
@@ -23,9 +30,11 @@ function converter(components: Record<string, unknown>): Convert {
     const converted = z.toJSONSchema(schema, {
       io,
       unrepresentable: 'any',
-      override({ jsonSchema }) {
+      override({ zodSchema, jsonSchema }) {
+        if (io === 'input') return;
+        Object.assign(jsonSchema, TRANSFORMED.get(zodSchema));
         // A reply may gain fields, and a client must not refuse it for that.
-        if (io === 'output' && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+        if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
       },
     });
     const text = JSON.stringify(converted).replace(/"#\/\$defs\/(\w+)"/g, `"#/components/schemas/$1${suffix}"`);

@@ -47,6 +47,7 @@ test('the OpenAPI document puts each field in its place', () => {
 test('every reference in the OpenAPI document leads to a part of it', () => {
   const document = openApiDocument(OPERATIONS);
   const references = new Set(Array.from(JSON.stringify(document).matchAll(/"\$ref":"(.*?)"/g), ([, to]) => to));
+  expect(document.components.schemas.NodeEntry.properties.classes.type).toBe('object');
   expect(references).toContain('#/components/schemas/RuleInput');
   for (const reference of references) {
     expect(reference).toMatch(/^#\/components\/\w+\/[A-Z]/);

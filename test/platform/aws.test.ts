@@ -24,7 +24,9 @@ async function synthesize(stage: string, stages = context.stages) {
   if (status !== 0) throw new Error(stderr);
   const { Resources } = JSON.parse(readFileSync(join(CDK_OUTDIR, `Stringless-${stage}.template.json`), 'utf8'));
   const all = (type: string, construct = '') =>
-    Object.entries(Resources).flatMap(([id, found]) => (found.Type === `AWS::${type}` && id.startsWith(construct) ? found : []));
+    Object.entries(Resources).flatMap(([id, found]) =>
+      found.Type === `AWS::${type}` && id.startsWith(construct) ? found : [],
+    );
   const [agent, api] = ['Agent', 'ApiDoor'].map((construct) => all('Lambda::Function', construct)[0].Properties);
   const bundleOf = ({ Code }) => join(CDK_OUTDIR, `asset.${Code.S3Key.replace('.zip', '')}`);
   return { all, agent, api, bundleOf };
@@ -33,13 +35,17 @@ async function synthesize(stage: string, stages = context.stages) {
 const [dev, prod] = await Promise.all([synthesize('dev'), synthesize('prod')]);
 
 test("only clients of the Puppet CA reach the agent's door, and replies stream", () => {
-  expect(prod.all('ApiGateway::RestApi', 'AgentDoor')).toMatchObject([{ Properties: { DisableExecuteApiEndpoint: true } }]);
+  expect(prod.all('ApiGateway::RestApi', 'AgentDoor')).toMatchObject([
+    { Properties: { DisableExecuteApiEndpoint: true } },
+  ]);
   expect(prod.all('ApiGateway::DomainName')[0].Properties).toMatchObject({
     DomainName: 'puppet.example.com',
     MutualTlsAuthentication: { TruststoreUri: 's3://example-truststores/prod/ca.pem' },
     OwnershipVerificationCertificateArn: context.stages.prod.ownershipCertificateArn,
   });
-  const modes = prod.all('ApiGateway::Method', 'AgentDoor').map(({ Properties }) => Properties.Integration.ResponseTransferMode);
+  const modes = prod
+    .all('ApiGateway::Method', 'AgentDoor')
+    .map(({ Properties }) => Properties.Integration.ResponseTransferMode);
   expect(modes).toEqual(['STREAM', 'STREAM']);
 });
 
@@ -100,15 +106,15 @@ const RUNTIME = `
   await handler(JSON.parse(readFileSync(0, 'utf8')), createWriteStream(process.argv[2]), {});`;
 
 const env = {
-    STRINGLESS_TABLE: 'stringless',
-    STRINGLESS_BUCKET: 'bucket',
-    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(prod.agent.MemorySize),
-    AWS_REGION: 'us-east-1',
-    AWS_ACCESS_KEY_ID: storage.endpoint.key,
-    AWS_SECRET_ACCESS_KEY: 'test',
-    AWS_ENDPOINT_URL: `http://127.0.0.1:${storage.endpoint.port}`,
-    AWS_ENDPOINT_URL_S3: s3.options.endpoint,
-  };
+  STRINGLESS_TABLE: 'stringless',
+  STRINGLESS_BUCKET: 'bucket',
+  AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(prod.agent.MemorySize),
+  AWS_REGION: 'us-east-1',
+  AWS_ACCESS_KEY_ID: storage.endpoint.key,
+  AWS_SECRET_ACCESS_KEY: 'test',
+  AWS_ENDPOINT_URL: `http://127.0.0.1:${storage.endpoint.port}`,
+  AWS_ENDPOINT_URL_S3: s3.options.endpoint,
+};
 
 async function invoke(lambda, event) {
   const output = join(folderOf(), 'reply');
