@@ -2,7 +2,7 @@ import { PuppetError } from '../errors.ts';
 import { Regexp } from '../values/regexp.ts';
 import type { Value } from '../values/value.ts';
 import { capitalizeSegments } from './reference.ts';
-import type { NativeType, ResourceSchema } from './resource-type.ts';
+import type { LoadedType, ResourceSchema } from './resource-type.ts';
 
 export class NativeSchema implements ResourceSchema {
   readonly typeName: string;
@@ -11,7 +11,7 @@ export class NativeSchema implements ResourceSchema {
   readonly namevars: readonly string[];
   readonly attributes: ReadonlySet<string>;
 
-  constructor(private readonly type: NativeType) {
+  constructor(private readonly type: LoadedType) {
     this.typeName = capitalizeSegments(type.name);
     this.isomorphic = type.isomorphic;
     this.namevar = (type.namevars.length === 1 && type.namevars[0]) || 'name';
@@ -22,6 +22,8 @@ export class NativeSchema implements ResourceSchema {
   parseTitle(title: string): Map<string, Value> {
     const values = new Map<string, Value>();
     const { titlePatterns } = this.type;
+    const converted = this.type.convertTitle?.(title);
+    if (converted) return new Map(converted);
     if (!titlePatterns && this.namevars.length === 1) return values.set(this.namevar, title);
     if (!titlePatterns && this.namevars.length > 1) {
       throw new PuppetError(`The type ${this.typeName} has several namevars, so it must specify title patterns`);

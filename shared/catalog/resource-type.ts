@@ -16,8 +16,16 @@ export interface NativeType {
   readonly namevars: readonly string[];
   /** Absent if the type keeps the default, which gives the whole title to its one namevar. */
   readonly titlePatterns?: readonly TitlePattern[];
+  /** A title pattern converts what it matches with a proc, so only Ruby can take a title apart. */
+  readonly convertsTitles?: boolean;
   /** Whether two resources with the same namevars are one. */
   readonly isomorphic: boolean;
+}
+
+/** A type in an environment, where its Ruby can be run. */
+export interface LoadedType extends NativeType {
+  /** Absent where no pattern matches. */
+  convertTitle?(title: string): ReadonlyMap<string, Value> | undefined;
 }
 
 export const RELATIONSHIP_METAPARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);

@@ -31,10 +31,14 @@ function compileInvocation(
 
   return (scope) => {
     const args = evaluateArgs(scope);
+    const { calls } = scope.context;
+    calls.push(node);
     try {
       return invoke(args, scope);
     } catch (error) {
       throw error instanceof PuppetError ? error.calledFrom(node) : error;
+    } finally {
+      calls.pop();
     }
   };
 }

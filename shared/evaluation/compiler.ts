@@ -7,7 +7,7 @@ import { Functions } from '../loaders/functions.ts';
 import { unknownResourceType } from '../loaders/not-found.ts';
 import { ResourceTypes, type DeclarableType } from '../loaders/resource-types.ts';
 import type { SyntaxWarning } from '../syntax/ast.ts';
-import { formatLocation, type Location } from '../syntax/source.ts';
+import { formatLocation, type Location, type Source } from '../syntax/source.ts';
 import type { PType } from '../types/type.ts';
 import { PuppetError } from '../errors.ts';
 import type { Collector } from './collectors.ts';
@@ -39,6 +39,8 @@ export class Compiler implements Context {
   readonly overrides = new Map<string, Override[]>();
   /** Code whose collector has overridden something may from then on override anything. */
   readonly overriders = new Set<Origin>();
+  /** The main manifest and the function calls that are under way, outermost first. */
+  readonly calls: (Source | Location)[] = [];
   /** The text so far of the EPP template being rendered. */
   output: EppOutput | undefined = undefined;
 

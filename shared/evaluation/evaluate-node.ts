@@ -40,11 +40,15 @@ export function openCatalog(compiler: Compiler): void {
   setRequestVariables(compiler);
 }
 
-function evaluateMain({ definitions, dataTypes, topScope }: Compiler): void {
+function evaluateMain({ calls, definitions, dataTypes, topScope }: Compiler): void {
   dataTypes.assertMainAliasesAreNew();
   checkParameterTypes(definitions.mainContainers, topScope);
   for (const { warnings } of definitions.mainManifests) topScope.context.reportSyntaxWarnings(warnings);
-  for (const { body } of definitions.mainManifests) closureOf(body)(topScope);
+  for (const { source, body } of definitions.mainManifests) {
+    calls.push(source);
+    closureOf(body)(topScope);
+    calls.pop();
+  }
 }
 
 function evaluateNodeDefinition(compiler: Compiler): ContainerScope | undefined {

@@ -1,5 +1,7 @@
 import { PuppetError } from '../errors.ts';
 import { quote } from '../types/index.ts';
+import { RubyObject } from '../ruby/bridge/wire.ts';
+import { RubySymbol } from '../ruby/symbol.ts';
 import { PType } from '../types/type.ts';
 import { Binary, encodeBase64Lines } from '../values/binary.ts';
 import { bytesToBinaryString, bytesToString, isText } from '../values/bytes.ts';
@@ -118,6 +120,7 @@ function formatBinary(value: Binary, format: Format): string {
 function formatOther(value: Value, format: Format): string {
   const { letter, alternate } = format;
   const kind = value instanceof PType ? 'Type' : value instanceof Regexp ? 'Regexp' : value instanceof Uri && 'URI';
+  if (value instanceof RubySymbol || value instanceof RubyObject) return formatString(value.toString(), format);
   if (!kind) return sprintf(format.text, [value]);
   if (letter !== 's' && letter !== 'p') throw illegalFormat(kind, format, 'sp');
   const text = value instanceof Regexp ? (letter === 's' ? regexpText : regexpLiteral)(value.source) : String(value);

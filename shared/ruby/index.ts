@@ -4,6 +4,7 @@ import type { Source } from '../syntax/source.ts';
 import { CompileRuby } from './host/compile-ruby.ts';
 import { callLegacy, callModern, declaredReturnType } from './host/functions.ts';
 import { render } from './host/templates.ts';
+import { TemplateMethods } from './template-methods.ts';
 import { callTranslated, renderTranslated } from './translate/index.ts';
 import { usage } from './usage.ts';
 
@@ -43,7 +44,8 @@ export function loadRubyFunction(
 
 export function renderErb(source: Source, site: CallSite): string {
   const ruby = site.scope.context.service(CompileRuby);
-  const result = mayTranslate(ruby) ? renderTranslated(source, site) : undefined;
+  const methods = ruby.context.service(TemplateMethods);
+  const result = mayTranslate(ruby) && methods.mayTranslate(source) ? renderTranslated(source, site) : undefined;
   if (result !== undefined) return result;
   usage.renders++;
   return render(ruby, source, site);

@@ -1,14 +1,33 @@
-import type { NativeType } from '../catalog/resource-type.ts';
+import type { LoadedType, NativeType } from '../catalog/resource-type.ts';
 import type { Environment } from '../code/environment.ts';
 import { Memo } from '../code/memo.ts';
 import { bytesToString } from '../values/bytes.ts';
+import type { Value } from '../values/value.ts';
 import { libraryFolders } from './host/code.ts';
 import { runDeclaration } from './host/declarations.ts';
 
+const KEPT_TITLES = 20_000;
 const recorded = new Memo<NativeType | undefined>(5000);
 
 /** What the file of a resource type declares; absent if it declares no type of that name. */
-export function loadRubyType(environment: Environment, name: string, path: string): NativeType | undefined {
+export function loadRubyType(environment: Environment, name: string, path: string): LoadedType | undefined {
+  const type = recordType(environment, name, path);
+  return type?.convertsTitles ? { ...type, convertTitle: titleConverter(environment, name, path) } : type;
+}
+
+function titleConverter(environment: Environment, name: string, path: string): Required<LoadedType>['convertTitle'] {
+  const known = new Map<string, ReadonlyMap<string, Value> | undefined>();
+  return (title) => {
+    if (!known.has(title)) {
+      if (known.size >= KEPT_TITLES) known.clear();
+      const pairs = runDeclaration(environment, 'parse_title', name, path, title) as [string, Value][] | undefined;
+      known.set(title, pairs && new Map(pairs));
+    }
+    return known.get(title);
+  };
+}
+
+function recordType(environment: Environment, name: string, path: string): NativeType | undefined {
   const type = environment.files.memoize(
     recorded,
     `${libraryFolders(environment).join(':')}:${path}`,

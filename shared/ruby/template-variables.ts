@@ -38,13 +38,17 @@ export function templateVariable(scope: Scope, name: string): Value | undefined 
   return original === undefined ? undefined : visible(containerScope(scope), original);
 }
 
-/** Ruby's `scope.to_hash`: every variable that a template has, under its own name. */
-export function templateVariables(given: Scope): Hash {
+/** Every variable that a template has, under its own name. */
+export const templateVariables = (scope: Scope): Hash => scopeVariables(scope, true, false);
+
+/** Ruby's `scope.to_hash`. `withUndef` holds for the scope's own variables only. */
+export function scopeVariables(given: Scope, recursive: boolean, withUndef: boolean): Hash {
   const scope = containerScope(given);
   const base = baseOf(scope);
-  const hash = scope.parent ? templateVariables(scope.parent.global) : new Hash();
-  if (base) templateVariables(base).forEach((value, name) => hash.set(name, value));
-  const add = (value: Value, name: string): unknown => (value === null ? hash.delete(name) : hash.set(name, value));
+  const hash = recursive && scope.parent ? templateVariables(scope.parent.global) : new Hash();
+  if (recursive && base) templateVariables(base).forEach((value, name) => hash.set(name, value));
+  const add = (value: Value, name: string): unknown =>
+    value === null && !withUndef ? hash.delete(name) : hash.set(name, value);
   const addLocals = (locals: Locals | undefined): void => {
     if (locals) addLocals(locals.outer);
     if (locals && !locals.binding) locals.variables.forEach(add);

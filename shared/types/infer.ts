@@ -1,3 +1,5 @@
+import { RubyObject } from '../ruby/bridge/wire.ts';
+import { RubySymbol } from '../ruby/symbol.ts';
 import { Binary } from '../values/binary.ts';
 import { Hash } from '../values/hash.ts';
 import { HostObject } from '../values/host-object.ts';
@@ -51,7 +53,10 @@ function inferRich(value: RichValue): PType {
   if (value instanceof Uri) return UriType.of(value);
   if (value instanceof PuppetIterator) return new IteratorType(elementTypeOf(value));
   if (value === DEFAULT) return new DefaultType();
-  return new RuntimeType('ruby', value.toString().startsWith(':') ? 'Symbol' : 'Object');
+  return new RuntimeType(
+    'ruby',
+    value instanceof RubySymbol ? 'Symbol' : value instanceof RubyObject ? value.className : 'Object',
+  );
 }
 
 /** The type of a value, with one type for all the items of a collection: `type($value, 'reduced')`. */

@@ -43,8 +43,11 @@ describe('what the sandbox cannot do', () => {
     ['Facter.value(:os)', 'Facter.value'],
     ['Puppet.features.augeas?', "'augeas'"],
     ['Puppet::HTTP::Client.new', 'Puppet::HTTP'],
-    ['Puppet::Pops::Parser::EvaluatingParser.new', 'Puppet::Pops::Parser'],
-    ['closure_scope.compiler.evaluate_classes([], nil)', 'evaluate_classes'],
+    ['Puppet::Pops::Parser::EvaluatingParser.new.parse_string("1")', 'parse_string'],
+    ['closure_scope.compiler.collections', 'collections'],
+    ['Puppet::Pops::Time::Timespan.from_hash({})', 'from_hash'],
+    ['Puppet::Resource.new("file", "/a", parameters: {})', 'with these arguments'],
+    ['ENV["TZ"] = "Europe/Paris"', 'time zone'],
     ['call_function("each", [1]) { |_| break }', 'Leaving a block'],
   ])('%s is unsupported, whatever is rescued', (code, name) => {
     const { error } = compileFiles(running(`begin; ${code}; rescue Exception; 'rescued'; end`));
@@ -72,12 +75,12 @@ describe('what the sandbox cannot do', () => {
     expect(error.message).toMatch(/\/etc\/motd is outside .*run\.rb:3/);
   });
 
-  test('a title pattern that converts is unsupported', () => {
+  test('a title pattern that makes a symbol is unsupported', () => {
     const { error } = compileFiles({
       'manifests/site.pp': "port { '80': }",
       'modules/kit/lib/puppet/type/port.rb': `Puppet::Type.newtype(:port) do
         newparam(:name)
-        def self.title_patterns = [[/(.*)/, [[:name, ->(text) { text.to_i }]]]]
+        def self.title_patterns = [[/(.*)/, [[:name, ->(text) { text.to_sym }]]]]
       end`,
     });
     expect(error).toMatchObject({ unsupported: true, message: expect.stringContaining('title pattern') });
@@ -85,6 +88,13 @@ describe('what the sandbox cannot do', () => {
 
   test('a string that is changed in place must have one holder', () => {
     const { error } = compileFiles({ 'manifests/site.pp': "$a = ' x'\n$b = $a\ninline_template('<% @a.strip! %>')" });
+    expect(error).toMatchObject({ unsupported: true, message: expect.stringContaining('($a, $b)') });
+  });
+
+  test('so must one inside a hash', () => {
+    const { error } = compileFiles({
+      'manifests/site.pp': "$a = ' x'\n$b = { k => $a }\ninline_template('<% @b[\"k\"].strip! %>')",
+    });
     expect(error).toMatchObject({ unsupported: true, message: expect.stringContaining('($a, $b)') });
   });
 

@@ -15,13 +15,14 @@ $LOAD_PATH.replace(["#{__dir__}/library", "#{Stringless::ROOT}/lib"])
 {
   Benchmark: 'benchmark', DeepMerge: 'deep_merge/core', FileUtils: 'fileutils', Find: 'find', Hocon: 'hocon',
   Logger: 'logger', Open3: 'open3', Prime: 'prime', Ripper: 'ripper', TSort: 'tsort', Tempfile: 'tempfile',
-  Zlib: 'zlib'
+  Net: 'net/http', OptionParser: 'optparse', Zlib: 'zlib'
 }.each { |name, library| Object.autoload(name, library) }
 
 %w[
   host wire native sandbox
-  puppet/errors puppet/runtime puppet/util puppet/values puppet/types puppet/environment puppet/catalog puppet/scope
-  puppet/functions puppet/legacy_functions puppet/templates puppet/resource_types puppet/data_types puppet/gaps
+  puppet/errors puppet/runtime puppet/util puppet/values puppet/types puppet/environment puppet/catalog
+  puppet/resources puppet/scope puppet/evaluation puppet/functions puppet/legacy_functions puppet/templates
+  puppet/resource_types puppet/data_types puppet/surface puppet/gaps
   requests core_changes code
 ].each { |file| require_relative file }
 

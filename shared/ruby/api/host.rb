@@ -11,8 +11,9 @@ module Stringless
     # The arrays and hashes that both sides hold, in the order of the host's list.
     @shared = []
     @known = {}.compare_by_identity
-    # Strings that came from variables, each with a copy of what it was.
+    # Strings that came from variables, or from within them, each with a copy of what it was.
     @watched = []
+    @walked = {}.compare_by_identity
     @depth = 0
 
     class << self
@@ -33,6 +34,7 @@ module Stringless
           @shared.clear
           @known.clear
           @watched.clear
+          @walked.clear
         end
       end
 
@@ -49,8 +51,15 @@ module Stringless
         result(send_message(operation, arguments, @shared))
       end
 
-      def watch(value)
-        @watched << [value, value.dup] if String === value
+      def watch(value, nested = false)
+        case value
+        when String then @watched << [value, value.dup, nested] unless value.frozen?
+        when Array, Hash
+          return value if value.frozen? || @walked.key?(value)
+
+          @walked[value] = true
+          (Hash === value ? value.values : value).each { |item| watch(item, true) }
+        end
         value
       end
 
@@ -68,10 +77,10 @@ module Stringless
       private
 
       def report_changed_strings
-        @watched.each do |string, before|
+        @watched.each do |string, before, nested|
           next if string == before || string.b == before.b
 
-          ask(:string_changed, before, string)
+          ask(nested ? :item_changed : :string_changed, before, string)
           before.replace(string)
         end
       end

@@ -20,6 +20,7 @@ module Stringless
       def call_legacy(name, path, scope, arguments)
         Puppet::Parser::Functions.load_checked(name, path)
         arguments.each { |value| Host.watch(value) }
+        scope.__enter
         scope.send(:"function_#{name}", arguments)
       end
 
@@ -32,6 +33,12 @@ module Stringless
       end
 
       def describe_type(name, path) = JSON.generate(Puppet::Type.record(name, path))
+
+      def parse_title(name, path, title)
+        Puppet::Type.record(name, path)
+        JSON.generate(Puppet::Type.type(name).parse_title(title))
+      end
+
       def describe_data_type(name, path) = JSON.generate(Puppet::DataTypes.describe(name, path))
 
       private

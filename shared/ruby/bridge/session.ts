@@ -153,7 +153,9 @@ function toException(error: unknown): Value[] {
 /** Our errors have no classes, but modules rescue these by class. */
 function exceptionClass({ detail, location }: PuppetError): string {
   if (/did not find a value|^Lookup of key/.test(detail)) return 'Puppet::DataBinding::LookupError';
-  return !location && /^('[\w:]+' (expects|parameter|does not)|Unknown function)/.test(detail)
+  if (detail.startsWith('assert_type()')) return 'Puppet::Pops::Types::TypeAssertionError';
+  if (location) return 'Puppet::PreformattedError';
+  return /^('[\w:]+' (expects|parameter|does not)|Unknown function)/.test(detail)
     ? 'ArgumentError'
     : 'Puppet::ParseError';
 }

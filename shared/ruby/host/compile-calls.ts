@@ -7,12 +7,13 @@ import { ContainerScope, containerScope } from '../../evaluation/scope.ts';
 import type { Container } from '../../loaders/container.ts';
 import { Definitions } from '../../loaders/definitions.ts';
 import { ResourceTypes } from '../../loaders/resource-types.ts';
-import { Hash } from '../../values/hash.ts';
 import type { Value } from '../../values/value.ts';
 import type { Session } from '../bridge/session.ts';
-import { Copy, Found, Handle, list, text } from '../bridge/wire.ts';
-import { templateVariables } from '../template-variables.ts';
-import { changeString } from './changed-strings.ts';
+import { Copy, Found, Handle, text } from '../bridge/wire.ts';
+import { callStack } from '../call-stack.ts';
+import { TemplateMethods } from '../template-methods.ts';
+import { scopeVariables } from '../template-variables.ts';
+import { assertHeldOnce, changeString } from './changed-strings.ts';
 import { toLambda } from './lambdas.ts';
 
 /** The compile as Ruby's innermost call sees it. */
@@ -20,8 +21,6 @@ export interface Caller {
   readonly context: Context;
   readonly site: CallSite;
   readonly session: Session;
-  /** The calls into Ruby that are under way, outermost first. */
-  readonly sites: readonly CallSite[];
   /** Whether a core class has had a method replaced, which translated Ruby would not see. */
   coreChanged: boolean;
 }
@@ -35,12 +34,12 @@ export function scopeOf(handle: Value | undefined): Scope {
   return handle.target as Scope;
 }
 
-const identify = (resource: Resource | undefined): Value =>
+export const identify = (resource: Resource | undefined): Value =>
   resource ? new Copy([resource.type, resource.title]) : null;
 
 const definitionsOf = ({ environment }: Context): Definitions => environment.service(Definitions);
 
-function describeDefinition(container: Container | undefined): Value {
+export function describeDefinition(container: Container | undefined): Value {
   if (!container) return null;
   const { kind, name, moduleName = null, parent = null, location } = container;
   return new Copy([
@@ -53,30 +52,25 @@ function describeDefinition(container: Container | undefined): Value {
   ]);
 }
 
-function resourceOf({ catalog }: Context, reference: Value | undefined): Resource {
-  const [type = '', title = ''] = list(reference).map(String);
-  const resource = catalog.find(type, type === 'Class' && title === 'main' ? '' : title);
-  if (!resource) throw new PuppetError(`Resource not found: ${type}[${title}]`);
-  return resource;
-}
-
-/** What Ruby asks about scopes, functions, the catalog and the environment. */
+/** What Ruby asks about scopes, functions and the environment. */
 export const COMPILE_CALLS: HostCalls = {
   top_scope: (_, { context }) => scopeHandle(context.topScope),
   variable: ([scope, name]) => new Found(scopeOf(scope).lookup(text(name))),
   describe_unknown_variable: ([scope, name]) =>
     `Undefined variable '${text(name)}'.${containerScope(scopeOf(scope)).explainUnknown(text(name), true)}`,
-  variables: ([scope]) => templateVariables(scopeOf(scope)),
+  variables: ([scope, recursive, withUndef]) => scopeVariables(scopeOf(scope), recursive === true, withUndef === true),
   assign: ([scope, name, value = null], { site }) => (scopeOf(scope).assign(text(name), value, site.location), null),
   string_changed: ([before, after], { site }) => (
     changeString(containerScope(site.scope), text(before), text(after)),
     null
   ),
+  item_changed: ([before], { site }) => (assertHeldOnce(containerScope(site.scope), text(before)), null),
   scope_resource: ([scope]) => identify(scopeOf(scope).resource),
   global_scope: ([scope]) => scopeHandle(containerScope(scopeOf(scope)).global),
-  new_scope([scope]) {
+  new_scope([scope, keepsSource]) {
     const parent = containerScope(scopeOf(scope));
-    return scopeHandle(new ContainerScope(parent.context, parent.context.topScope.container, parent.resource, parent));
+    const { container } = keepsSource === true ? parent : parent.context.topScope;
+    return scopeHandle(new ContainerScope(parent.context, container, parent.resource, parent));
   },
   parent_scope([scope]) {
     const { parent } = containerScope(scopeOf(scope));
@@ -110,10 +104,8 @@ export const COMPILE_CALLS: HostCalls = {
     return found.call(args, { scope: scopeOf(scope), location: site.location }, toLambda(session, block));
   },
   call_lambda: ([lambda, ...args], { session }) => toLambda(session, lambda)?.call(args) ?? null,
-  call_stack: (_, { sites }) =>
-    new Copy(
-      sites.toReversed().map(({ location: { source, offset } }) => [source.path ?? 'unknown', source.line(offset)]),
-    ),
+  call_stack: (_, { context }) => new Copy(callStack(context)),
+  missing_method: ([name], { context }) => (context.service(TemplateMethods).missing(text(name)), null),
   core_changed: (_, caller) => (caller.coreChanged = true),
 
   log: ([level, message], { context }) => (context.log(text(level) as LogLevel, text(message)), null),
@@ -129,22 +121,4 @@ export const COMPILE_CALLS: HostCalls = {
   find_template: ([name], { context }) => findTemplate(context.environment, text(name)) ?? null,
   certname: (_, { context }) => context.node.certname,
   node_parameters: (_, { context: { node } }) => new Copy(node.facts.merge(node.parameters)),
-
-  classes: (_, { context }) => new Copy(context.catalog.classes),
-  catalog_tags: (_, { context }) => new Copy([...context.catalog.tags]),
-  resources: (_, { context }) => new Copy(context.catalog.resources.map(identify)),
-  find_resource: ([type, title], { context }) => identify(context.catalog.find(text(type), text(title))),
-  parameter: ([reference, name], { context }) => resourceOf(context, reference).get(text(name)) ?? null,
-  parameter_names: ([reference], { context }) => new Copy([...resourceOf(context, reference).parameters.keys()]),
-  attributes: ([reference], { context }) => resourceOf(context, reference).toHash(),
-  set_parameter: ([reference, name, value = null], { context }) => (
-    resourceOf(context, reference).set(text(name), value),
-    null
-  ),
-  add_tags: ([reference, tags = null], { context }) => (resourceOf(context, reference).tags.add(tags), null),
-  resource_state([reference], { context }) {
-    const { tags, virtual, exported, location, kind } = resourceOf(context, reference);
-    const [file, line] = [location?.source.path ?? null, location?.source.line(location.offset) ?? null];
-    return new Copy(Hash.of({ tags: [...tags], virtual, exported, kind, file, line }));
-  },
 };

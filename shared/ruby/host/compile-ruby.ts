@@ -4,14 +4,16 @@ import type { Value } from '../../values/value.ts';
 import { Session } from '../bridge/session.ts';
 import { FrozenValues } from '../frozen.ts';
 import { usage } from '../usage.ts';
+import { CATALOG_CALLS } from './catalog-calls.ts';
 import { answerAnywhere } from './code.ts';
 import { COMPILE_CALLS, type Caller } from './compile-calls.ts';
 import { FUNCTION_CALLS } from './functions.ts';
+import { SCOPE_CALLS } from './scope-calls.ts';
 import { VALUE_CALLS } from './value-calls.ts';
 
 /** A compile's Ruby. The VM starts with the first request, and its heap is thrown away when the compile ends. */
 export class CompileRuby implements Caller {
-  readonly sites: CallSite[] = [];
+  private readonly sites: CallSite[] = [];
   coreChanged = false;
   private started: Session | undefined;
 
@@ -38,7 +40,9 @@ export class CompileRuby implements Caller {
 
   private start(): Session {
     const { context } = this;
-    const calls = new Map(Object.entries({ ...COMPILE_CALLS, ...VALUE_CALLS, ...FUNCTION_CALLS }));
+    const calls = new Map(
+      Object.entries({ ...COMPILE_CALLS, ...SCOPE_CALLS, ...CATALOG_CALLS, ...VALUE_CALLS, ...FUNCTION_CALLS }),
+    );
     const session = new Session({
       files: context.environment.files,
       outside: context.outside,

@@ -8,16 +8,16 @@ import { usage } from '../usage.ts';
 import { answerAnywhere } from './code.ts';
 
 /** Runs a file that declares a type on a machine of its own, so that the result owes nothing to a compile that is under way. */
-export function runDeclaration(environment: Environment, request: string, name: string, path: string): unknown {
+export function runDeclaration(environment: Environment, request: string, ...args: readonly string[]): unknown {
   usage.types++;
   const session = new Session({
     files: environment.files,
     outside: { now: () => BigInt(Date.now()) * 1_000_000n, randomBytes },
     isFrozen: () => false,
-    answer: (operation, args) => answer(environment, operation, args),
+    answer: (operation, values) => answer(environment, operation, values),
   });
   try {
-    return JSON.parse(text(session.request(request, [name, path]))) ?? undefined;
+    return JSON.parse(text(session.request(request, args))) ?? undefined;
   } finally {
     session.close();
   }

@@ -1,18 +1,25 @@
-import { toRichData } from '../../catalog/rich-data.ts';
+import { fromRichData, toRichData } from '../../catalog/rich-data.ts';
 import { parseHocon } from '../../data/hocon.ts';
 import { DeepMerge } from '../../lookup/deep-merge.ts';
 import { LookupContext } from '../../lookup/lookup-context.ts';
+import { mergeFound, mergeStrategy } from '../../lookup/merge.ts';
 import { Source } from '../../syntax/source.ts';
 import { PuppetError } from '../../errors.ts';
 import {
   AliasType,
+  ArrayType,
   ClassType,
+  EnumType,
+  HashType,
+  OptionalType,
   ResourceType,
+  VariantType,
   describeTypeMismatch,
   generalize,
   inferDetailedType,
   inferType,
   isAssignable,
+  parameterize,
   parseType,
 } from '../../types/index.ts';
 import { newInstance } from '../../types/new/index.ts';
@@ -22,6 +29,7 @@ import { Binary } from '../../values/binary.ts';
 import { Hash, hashKey } from '../../values/hash.ts';
 import { HostObject } from '../../values/host-object.ts';
 import { PuppetIterator } from '../../values/iterator.ts';
+import { PuppetObject } from '../../values/object.ts';
 import { SemVer } from '../../values/semver.ts';
 import { SemVerRange } from '../../values/semver-range.ts';
 import { timeArithmetic } from '../../values/time-arithmetic.ts';
@@ -51,6 +59,12 @@ function parts(value: Value | undefined): Value {
   if (value instanceof LookupContext) return value.cacheId;
   if (value instanceof ResourceType) return [value.typeName ?? null, value.title ?? null];
   if (value instanceof ClassType) return value.className ?? null;
+  if (value instanceof PuppetObject) return value.initHash();
+  if (value instanceof EnumType) return value.values;
+  if (value instanceof VariantType) return value.types;
+  if (value instanceof OptionalType) return value.type ?? null;
+  if (value instanceof ArrayType) return value.element;
+  if (value instanceof HashType) return [value.key, value.value];
   return value instanceof AliasType ? value.target : null;
 }
 
@@ -73,9 +87,12 @@ export const VALUE_CALLS: HostCalls = {
 
   deep_merge: ([higher = null, lower = null, options]) =>
     new DeepMerge(options instanceof Hash ? options : undefined).into(lower, higher),
+  merge: ([strategy = null, ...values]) => mergeFound(mergeStrategy(strategy), values, (value) => value) ?? null,
+  from_rich_data: ([data = null], { site }) => fromRichData(data, site),
   parse_hocon: ([source]) => new Copy(parseHocon(new Source(undefined, text(source)))),
 
   parse_type: ([source], { context }) => parseType(text(source), context),
+  parameterize: ([name, ...args], { context }) => parameterize(parseType(text(name)), args, context),
   type_name: ([type]) => typeOf(type).name,
   instance: ([type, value = null]) => typeOf(type).isInstance(value),
   assignable: ([to, from]) => isAssignable(typeOf(to), typeOf(from)),

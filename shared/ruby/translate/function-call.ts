@@ -1,3 +1,4 @@
+import { BinaryStrings } from '../../catalog/binary-strings.ts';
 import type { Environment } from '../../code/environment.ts';
 import { Memo } from '../../code/memo.ts';
 import type { CallSite, Context, Lambda } from '../../evaluation/context.ts';
@@ -5,7 +6,7 @@ import { Source } from '../../syntax/source.ts';
 import { bytesToString } from '../../values/bytes.ts';
 import type { Value } from '../../values/value.ts';
 import { Dispatcher, type Dispatch } from '../signatures.ts';
-import { attempt, translateOrExplain } from './attempt.ts';
+import { attempt, translateOrExplain, type Unit } from './attempt.ts';
 import { PuppetProc } from './core/proc.ts';
 import {
   translateFunction,
@@ -117,6 +118,14 @@ function accepts(dispatch: Dispatch, args: readonly Value[]): boolean {
   return dispatch.accepts(args, undefined);
 }
 
+function attemptCall(unit: Unit, site: CallSite, work: (run: Run) => Value): Value | undefined {
+  return attempt(unit, site, (run) => {
+    const result = work(run);
+    if (result === run.decoded) run.context.service(BinaryStrings).add(result);
+    return result;
+  });
+}
+
 function callModern(unit: ModernFunction, args: readonly Value[], site: CallSite, lambda?: Lambda): Value | undefined {
   const dispatcher = dispatcherOf(unit, site.scope.context);
   const scope = scopeHandle(site.scope);
@@ -125,10 +134,10 @@ function callModern(unit: ModernFunction, args: readonly Value[], site: CallSite
   const { entry } = unit;
   if (entry) {
     const self = new Handle('Puppet::Functions::Function', unit, overridingTable);
-    return attempt(unit, site, (run) => toPuppet(entry.run(frameFor(run, self), [scope, ...args])));
+    return attemptCall(unit, site, (run) => toPuppet(entry.run(frameFor(run, self), [scope, ...args])));
   }
   const dispatch = dispatcher.choose(args, lambda);
-  const result = attempt(unit, site, (run) => runDispatch(unit, dispatch, frameFor(run, null), scope, args));
+  const result = attemptCall(unit, site, (run) => runDispatch(unit, dispatch, frameFor(run, null), scope, args));
   return result === undefined ? undefined : dispatcher.checkResult(dispatch, result);
 }
 
@@ -145,5 +154,5 @@ export function callTranslated(
   const unit = environment.service(Functions).find(name, path);
   if (unit?.api !== api) return undefined;
   if (unit.api === 'modern') return callModern(unit, args, site, lambda);
-  return attempt(unit, site, (run) => toPuppet(runLegacy(run, unit, scopeHandle(site.scope), toLegacy(args))));
+  return attemptCall(unit, site, (run) => toPuppet(runLegacy(run, unit, scopeHandle(site.scope), toLegacy(args))));
 }

@@ -1,6 +1,8 @@
 module Puppet
   # A reference to a resource.
   class Resource
+    include Enumerable
+
     attr_reader :type, :title
 
     def self.type_and_title(type, title)
@@ -29,8 +31,12 @@ module Puppet
     def inspect = "#{ref}{}"
     def name = "#{type}/#{title}"
     def class? = type == 'Class'
-    def ==(other) = Resource === other && type == other.type && title == other.title
+    def stage? = type == 'Stage'
+    def ==(other) = Resource === other && marshal_dump == other.marshal_dump
     def [](_name) = nil
+    def each = nil
+    def to_json(*) = Stringless::Host.refuse("writing #{ref} as JSON")
+    def encode_with(_coder) = Stringless::Host.refuse("writing #{ref} as YAML")
 
     # A class, a defined type or a node.
     class Type
@@ -46,6 +52,33 @@ module Puppet
         @type = KINDS[kind]
         @name, @module_name, @parent, @file, @line = details
       end
+
+      def arguments = declared.to_h { |parameter, _, default| [parameter, (Default.new(key, parameter) if default)] }
+      def argument_types = declared.to_h { |parameter, type| [parameter, type] }.compact
+      def valid_parameter?(name) = name.to_s == 'name' || arguments.key?(name.to_s) || Puppet::Type.metaparam?(name)
+
+      def ensure_in_catalog(scope, parameters = nil)
+        raise ArgumentError, 'Cannot create resources for defined resource types' if type == :definition
+
+        values = parameters&.transform_keys(&:to_s)
+        Parser::Resource.at(Stringless::Host.call(:ensure_class, scope, name, values))
+      end
+
+      # The expression of a parameter's default.
+      class Default
+        def initialize(*place)
+          @place = place
+        end
+
+        def evaluate(scope) = Stringless::Host.call(:evaluate_default, *@place, scope)
+        alias safeevaluate evaluate
+        def to_s = Stringless::Host.refuse("the text of a parameter's default")
+      end
+
+      private
+
+      def key = [type.to_s, name]
+      def declared = Stringless::Host.ask(:declared_parameters, key)
     end
 
     class TypeCollection
@@ -56,6 +89,10 @@ module Puppet
     class Catalog
       def name = Stringless::Host.ask(:certname)
       def environment = Node::Environment.current.to_s
+      def environment_instance = Node::Environment.current
+      def add_class(*names) = names.each { |name| Stringless::Host.ask(:add_class, name) }
+      def tag(*names) = Stringless::Host.ask(:tag_catalog, names.flatten.map(&:to_s))
+      def add_edge(from, to) = Stringless::Host.ask(:add_edge, from.marshal_dump, to.marshal_dump)
       def classes = Stringless::Host.ask(:classes)
       def tags = Util::TagSet.new(Stringless::Host.ask(:catalog_tags))
       def tagged?(*names) = names.any? { |tag| tags.include?(tag.to_s) }
@@ -79,46 +116,6 @@ module Puppet
   end
 
   module Parser
-    # A resource of the catalog.
-    class Resource < Puppet::Resource
-      Param = Struct.new(:name, :value)
-      INSTANCES = {}
-
-      def self.at(identity)
-        identity && (INSTANCES[identity] ||= allocate.tap { |resource| resource.marshal_load(identity) })
-      end
-
-      def [](name) = Stringless::Host.ask(:parameter, marshal_dump, name.to_s)
-
-      def []=(name, value)
-        Stringless::Host.call(:set_parameter, marshal_dump, name.to_s, value)
-      end
-      alias set_parameter []=
-
-      def keys = Stringless::Host.ask(:parameter_names, marshal_dump).map(&:to_sym)
-      def include?(name) = keys.include?(name.to_sym)
-      alias has_key? include?
-      alias key? include?
-      def parameters = keys.to_h { |key| [key, Param.new(key, self[key])] }
-      def eachparam(&block) = parameters.each_value(&block)
-      def to_hash = Stringless::Host.ask(:attributes, marshal_dump).transform_keys(&:to_sym)
-      def name = self[:name] || title
-
-      def tags = Util::TagSet.new(state['tags'])
-      def tag(*names) = Stringless::Host.ask(:add_tags, marshal_dump, names.flatten.map(&:to_s))
-      def tagged?(*names) = names.any? { |tag| tags.include?(tag.to_s.downcase) }
-      %w[virtual exported file line kind].each { |key| define_method(key) { state[key] } }
-      alias virtual? virtual
-      alias exported? exported
-      def builtin_type? = kind == 'compilable_type'
-      alias builtin? builtin_type?
-      def catalog = Compiler.current.catalog
-
-      private
-
-      def state = Stringless::Host.ask(:resource_state, marshal_dump)
-    end
-
     class Compiler
       def self.current = @current ||= new
 
@@ -129,8 +126,19 @@ module Puppet
       def topscope = Scope.top
       def resources = catalog.resources
       def classlist = catalog.classes
-      def newscope(parent, _options = nil) = (parent || topscope).newscope
+      def newscope(parent, options = {}) = (parent || topscope).newscope(options)
       def findresource(...) = catalog.resource(...)
+      def add_resource(scope, resource) = resource.__add(scope)
+      def add_class(name) = catalog.add_class(name)
+
+      def evaluate_classes(classes, scope, lazily = true)
+        found = classes.map do |name, parameters|
+          [scope.find_hostclass(name) || raise(Error, "Could not find class #{name} for #{node.name}"), parameters]
+        end
+        before, added = found.partition { |definition, _| !(Hash === classes) && scope.class_scope(definition) }
+        resources = (before + added).map { |definition, parameters| definition.ensure_in_catalog(scope, parameters) }
+        lazily ? resources : resources.each(&:evaluate)
+      end
     end
   end
 

@@ -13,6 +13,8 @@ module Puppet
     end
 
     def to_s = "Module #{name}(#{path})"
+    def environment = Node::Environment.current
+    def plugin_directory = "#{path}/lib"
     def metadata_file = "#{path}/metadata.json"
     def metadata = @metadata ||= File.exist?(metadata_file) ? JSON.parse(File.read(metadata_file)) : {}
     def has_metadata? = !metadata.empty?
@@ -46,6 +48,7 @@ module Puppet
       def [](setting) = Puppet[setting]
       def known_resource_types = Resource::TypeCollection.new
       def module(name) = Module.find(name)
+      def module_by_forge_name(name) = modules.find { |found| found.forge_name == name }
       def modules = Stringless::Host.ask(:module_names).map { |name| Module.find(name) }
     end
 

@@ -112,8 +112,8 @@ module Puppet
         def initialize(_closure_scope = nil, _loader = nil); end
         def call(scope, *arguments, &block) = self.class.dispatcher.dispatch(self, scope, arguments, &block)
         def call_function(name, *arguments, &block) = closure_scope.call_function(name, arguments, &block)
-        def closure_scope = Parser::Scope.top
-        def loader = Parser::Compiler.current.loaders
+        def closure_scope = Puppet::Parser::Scope.top
+        def loader = Puppet::Parser::Compiler.current.loaders
       end
     end
   end

@@ -3,16 +3,11 @@ module Stringless
   module Gaps
     # The rest of what Puppet has at its top level. Any other name is a mistake there too.
     PUPPET_CONSTANTS = %i[
-      AlreadyImportedError Application CompilableResourceType Concurrent Confine Context Environments
-      ErrorWithData Etc FileBucket FileServing Forge Graph HTTP ImportError Indirector LexError LockError Log MetaType
-      Network Pal Plugins Relationship Reports Runtime SSL Transaction
-    ].freeze
-    PUPPET_METHODS = %i[[]= override push_context pop_context runtime run_mode initialize_settings minor_version].freeze
-    SCOPE_METHODS = %i[
-      bound? class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
-      ephemeral_level get_local_variable has_local_variable? inherited_scope is_default?
-      lookuptype new_ephemeral new_match_scope pop_ephemerals push_ephemerals
-      transform_and_assert_classnames with_global_scope with_guarded_scope with_local_scope without_ephemeral_scopes
+      AlreadyImportedError Application ApplicationSupport Coercion CompilableResourceType Concurrent Confine
+      ConfineCollection Confiner ConstantAlreadyDefined Environments ErrorWithData Etc ExternalFileError FacterImpl
+      FileBucket FileBucketFile FileServing Forge GettextConfig Graph HTTP ImportError Indirector LexError LockError Log
+      MetaType ModuleTranslations Network Pal Plugins Relationship Reports ResourceType Runtime SSL
+      SubclassAlreadyDefined SyntaxCheckers ThreadLocal Transaction TrustedExternal Vendor X509
     ].freeze
 
     # Ruby itself tries these on any object.
@@ -26,7 +21,7 @@ module Stringless
       end
 
       def method_missing(name, *)
-        return super if CONVERSIONS.match?(name) || (self == Puppet && !PUPPET_METHODS.include?(name))
+        return super if CONVERSIONS.match?(name) || self == Puppet
 
         Host.refuse("'#{self}.#{name}'") unless Puppet::Type.recording
       end
@@ -48,6 +43,31 @@ module Stringless
       end
     end
 
+    # What Puppet has and we lack is there for `respond_to?`, and ends the compile when it is called.
+    def self.fill(owner, label, names)
+      names.each do |name|
+        next if owner.method_defined?(name)
+        next if owner.private_method_defined?(name) && owner.instance_method(name).owner != Kernel
+
+        owner.define_method(name) { |*| Host.refuse("'#{label}#{name}'") unless Puppet::Type.recording }
+      end
+    end
+
+    # Puppet's method may take arguments that ours does not.
+    def self.check_arguments(error)
+      problem = error.message[/\A(wrong number of arguments \(given (\d+), expected (\d+\.\.)?(\d+)\)|unknown keyword)/]
+      return if problem.nil? || ($2 && $2.to_i < $4.to_i)
+
+      place = error.backtrace_locations&.first
+      Host.refuse("calling '#{place.base_label}' with these arguments") if place&.path&.start_with?(__dir__)
+    end
+
+    SURFACE.scan(/^([A-Z][\w:]*)([.#])((?:\s+[a-z\[]\S*)*)/) do |name, mark, names|
+      owner = Object.const_get(name)
+      fill(mark == '.' ? owner.singleton_class : owner, name + mark, names.split)
+    end
+    TracePoint.new(:raise) { check_arguments(_1.raised_exception) if ArgumentError === _1.raised_exception }.enable
+
     guard(Puppet)
     guard(SemanticPuppet)
     [
@@ -57,8 +77,9 @@ module Stringless
       HostIterator, OrderedValue, SemanticPuppet::VersionRange, Puppet::Pops::Types::PAnyType,
       Puppet::Pops::Types::Iterable, Puppet::Settings, Puppet::Module, Puppet::Node, Puppet::Node::Environment,
       Puppet::Resource, Puppet::Resource::Catalog, Puppet::Resource::Type, Puppet::Resource::TypeCollection,
-      Puppet::Parser::Compiler, Puppet::Pops::Loader::Loader, Puppet::Pops::Evaluator::PuppetProc
+      Puppet::Parser::Compiler, Puppet::Pops::Loader::Loader, Puppet::Pops::Evaluator::PuppetProc,
+      Puppet::Resource::Type::Default
     ].each { |owner| owner.include(Instance) }
-    Stringless.forbid(Puppet::Parser::Scope, "'Scope#%s'", SCOPE_METHODS)
+    Stringless.forbid(Puppet::Pops::Types::PAnyType.singleton_class, "making a type with '%s'", %i[new])
   end
 end

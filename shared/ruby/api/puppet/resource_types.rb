@@ -33,6 +33,20 @@ module Puppet
   class Type
     METAPARAMETERS = %i[noop schedule audit loglevel alias tag require subscribe before notify stage].freeze
     TYPES = {}
+    # Which attributes of Puppet's own types are properties.
+    CORE_PROPERTIES = {
+      component: [], filebucket: [], resources: [], schedule: [], stage: [], tidy: [], whit: [],
+      exec: %w[returns],
+      file: %w[content checksum_value target ensure owner group mode type seluser selrole seltype selrange ctime mtime],
+      group: %w[ensure gid members attributes],
+      notify: %w[message],
+      package: %w[ensure package_settings flavor mark],
+      service: %w[enable ensure logonaccount flags],
+      user: %w[
+        ensure home uid gid comment shell password password_min_age password_max_age password_warn_days groups expiry
+        roles auths profiles keys project attributes salt iterations loginclass
+      ]
+    }.freeze
 
     extend Util::Logging
 
@@ -109,8 +123,19 @@ module Puppet
         patterns = title_patterns.map { |pattern, fields| describe_pattern(pattern, fields) } if own_title_patterns?
         {
           name:, attributes: @attributes.keys, namevars: key_attributes, titlePatterns: patterns,
-          isomorphic: !!isomorphic?
+          isomorphic: !!isomorphic?, convertsTitles: (true if converts_titles?)
         }.compact
+      end
+
+      def parse_title(title)
+        pattern, fields = title_patterns.find { |candidate, _| candidate.match?(title) }
+        fields&.zip(pattern.match(title).captures)&.map do |(attribute, convert), text|
+          value = convert ? convert.call(text) : text
+          case value
+          when String, Integer, true, false, nil then [attribute, value]
+          else Stringless::Host.refuse("a title pattern of '#{name}' that makes a #{value.class} of '#{attribute}'")
+          end
+        end
       end
 
       private
@@ -136,28 +161,30 @@ module Puppet
 
       def own_title_patterns? = method(:title_patterns).owner != Type.singleton_class
 
-      def describe_pattern(pattern, fields)
-        attributes = fields.map do |name, convert|
-          next name if convert.nil? || identity?(convert)
+      def describe_pattern(pattern, fields) = { pattern: pattern.to_s, attributes: fields.map { |name, _| name } }
 
-          Stringless::Host.refuse("a title pattern of '#{self.name}' that converts '#{name}' with a proc")
-        end
-        { pattern: pattern.to_s, attributes: }
+      def converts_titles?
+        own_title_patterns? && title_patterns.any? { |_, fields| fields.any? { |_, convert| converts?(convert) } }
       end
 
-      def identity?(convert)
-        [' Ab/1:c ', '12', nil].all? { |probe| convert.call(probe).equal?(probe) }
-      rescue StandardError
-        false
+      # Most of these procs only return their argument, which their bytecode shows.
+      def converts?(convert)
+        return false unless convert
+
+        code = RubyVM::InstructionSequence.of(convert) if Proc === convert
+        code&.to_a&.last&.grep(Array)&.map(&:first)&.-([:nop]) != %i[getlocal_WC_0 leave]
       end
 
       # The host knows the names of a type's attributes, but not which of them are properties.
       def known_type(name)
         known = JSON.parse(Stringless::Host.ask(:known_type, name.to_s)) or return
         newtype(name) do
-          known['attributes'].each { |attribute| newparam(attribute, namevar: known['namevars'].include?(attribute)) }
+          properties = CORE_PROPERTIES[name]
+          properties&.each { |attribute| newproperty(attribute) }
+          (known['attributes'] - properties.to_a).each { newparam(_1, namevar: known['namevars'].include?(_1)) }
           define_singleton_method(:key_attributes) { known['namevars'].map(&:to_sym) }
-          unknown = %i[properties title_patterns newparam newproperty]
+          unknown = %i[title_patterns newparam newproperty]
+          unknown << :properties unless properties
           unknown += %i[provider defaultprovider] unless Type.recording
           Stringless.forbid(singleton_class, "'%s' of the type '#{name}'", unknown)
           define_singleton_method(:const_missing) { |constant| const_set(constant, Class.new(Property)) }

@@ -2,7 +2,16 @@
 
 # Messages are never translated.
 def _(message) = message
+def N_(message) = message
 def n_(one, many, count) = count == 1 ? one : many
+
+# Ruby 3.2 dropped these, and Puppet puts them back.
+[File, Dir].each { |owner| owner.singleton_class.alias_method(:exists?, :exist?) }
+
+# Puppet has loaded 'prime', which is slow to load.
+%i[prime? prime_division].each do |name|
+  Integer.define_method(name) { |*arguments| Prime.public_send(name, self, *arguments) }
+end
 
 module Puppet
   PUPPETVERSION = '8.10.0'.freeze
@@ -29,6 +38,19 @@ module Puppet
       def self.levels = Logging::LEVELS.dup
       def self.level = :notice
       def self.create(entry) = Puppet.send_log(entry[:level], entry[:message])
+      def self.sendlevel?(level) = !%i[debug info].include?(level)
+
+      def initialize(entry)
+        Log.create(entry)
+      end
+    end
+
+    module Warnings
+      module_function
+
+      def warnonce(message) = Puppet.warn_once('warnings', message, message)
+      def notice_once(message) = (@noticed ||= Set.new).add?(message) && Puppet.notice(message)
+      def debug_once(_message) = nil
     end
 
     class Feature
@@ -60,17 +82,24 @@ module Puppet
       return name == :strict ? :error : +'' if Type.recording
 
       found = Stringless::Host.ask(:variable, Parser::Scope.top, "settings::#{name}")
-      Stringless::Host.refuse("the setting '#{name}'") if found.empty?
       name.to_sym == :strict ? found.first.to_sym : found.first
     end
 
     def value(name, *) = self[name]
   end
 
+  module Context
+    class TrustedInformation
+      def to_h = Parser::Scope.top['trusted']
+      %w[authenticated certname extensions hostname domain external].each { |key| define_method(key) { to_h[key] } }
+    end
+  end
+
   extend Util::Logging
 
   class << self
     def version = PUPPETVERSION
+    def minor_version = version[/\d+\.\d+/]
     def settings = @settings ||= Settings.new
     def [](name) = settings[name]
     def features = @features ||= Util::Feature.new
@@ -80,7 +109,8 @@ module Puppet
       when :current_environment then Node::Environment.current
       when :global_scope then Parser::Scope.top
       when :loaders then Parser::Compiler.current.loaders
-      when :trusted_information then OpenStruct.new(Parser::Scope.top['trusted'])
+      when :trusted_information then Context::TrustedInformation.new
+      when /\A(bolt|pal|apply)_/ then block_given? ? yield : raise(Error, "Unable to lookup '#{name}'")
       else Stringless::Host.refuse("'Puppet.lookup(#{name.inspect})'")
       end
     end

@@ -13,6 +13,17 @@ module Puppet
 
       def self.top = @top ||= Stringless::Host.ask(:top_scope)
 
+      def self.true?(value) = !['', :undef, false, nil].include?(value)
+
+      def self.number?(value)
+        return value if Numeric === value
+        return unless String === value
+        return value.to_f if value.match?(/^-?\d+(\.\d+|(\.\d+)?e\d+)$/)
+
+        base = { 16 => /^0x\h+$/i, 8 => /^0[0-7]+$/, 10 => /^-?\d+$/ }.find { |_, digits| digits.match?(value) }
+        base && value.to_i(base.first)
+      end
+
       def lookupvar(name, _options = nil)
         raise ParseError, "Scope variable name #{name.inspect} is a #{name.class}, not a string" unless String === name
 
@@ -27,7 +38,43 @@ module Puppet
         ALWAYS_DEFINED.include?(name.delete_prefix('::')) || !Stringless::Host.ask(:variable, self, name).empty?
       end
 
-      def to_hash(*) = Stringless::Host.ask(:variables, self)
+      def bound?(name) = Stringless::Host.ask(:bound, self, name)
+
+      def to_hash(recursive = true, with_undef = false)
+        Stringless::Host.ask(:variables, self, !!recursive, !!with_undef)
+      end
+
+      def ephemeral_level = Stringless::Host.ask(:locals_depth, self)
+      def new_ephemeral(local = false) = local && Stringless::Host.ask(:push_locals, self)
+      def pop_ephemerals(level) = Stringless::Host.ask(:pop_locals, self, level)
+      def with_global_scope(&block) = find_global_scope.without_ephemeral_scopes(&block)
+
+      def ephemeral_from(variables, _file = nil, _line = nil)
+        Stringless::Host.refuse("setting match variables with 'ephemeral_from'") unless Hash === variables
+        new_ephemeral(true)
+        variables.each { |name, value| setvar(name, value) }
+      end
+
+      def with_guarded_scope
+        level = ephemeral_level
+        yield
+      ensure
+        pop_ephemerals(level)
+      end
+
+      def with_local_scope(variables)
+        with_guarded_scope do
+          ephemeral_from(variables)
+          yield self
+        end
+      end
+
+      def without_ephemeral_scopes
+        result = nil
+        block = proc { (result = yield(self)) && nil }
+        Stringless::Host.call(:without_locals, self, Pops::Evaluator::PuppetProc.unwrap(block))
+        result
+      end
 
       def setvar(name, value, _options = nil)
         Stringless::Host.call(:assign, self, name, value)
@@ -47,7 +94,6 @@ module Puppet
       def findresource(type, title = nil) = catalog.resource(type, title)
       def resource = Resource.at(Stringless::Host.ask(:scope_resource, self))
       def find_global_scope = Stringless::Host.ask(:global_scope, self)
-      def newscope(_options = nil) = Stringless::Host.ask(:new_scope, self)
       def parent = Stringless::Host.ask(:parent_scope, self)
       def is_topscope? = equal?(Scope.top)
       def is_classscope? = resource.class?
@@ -57,9 +103,15 @@ module Puppet
       def to_s = "Scope(#{resource})"
       alias inspect to_s
 
+      def newscope(options = {})
+        foreign = options[:source]&.name&.!=(source.name) || options[:resource]&.!=(resource)
+        Stringless::Host.refuse('making a scope for another class or resource') if foreign
+        Stringless::Host.ask(:new_scope, self, !options[:source].nil?)
+      end
+
       def lookupdefaults(type)
         Stringless::Host.ask(:resource_defaults, self, type.to_s).to_h do |name, value|
-          [name.to_sym, Resource::Param.new(name.to_sym, value)]
+          [name.to_sym, Resource::Param.new(name:, value:)]
         end
       end
 
@@ -67,6 +119,11 @@ module Puppet
       def find_hostclass(name) = environment.known_resource_types.find_hostclass(name)
       def find_definition(name) = environment.known_resource_types.find_definition(name)
       def class_scope(klass) = Stringless::Host.ask(:class_scope, klass.respond_to?(:name) ? klass.name : klass)
+
+      # A legacy function can read these as instance variables.
+      def __enter
+        @compiler, @resource, @source, @parent = compiler, resource, source, parent unless @compiler
+      end
 
       def variable_not_found(name, reason = nil)
         return if ALWAYS_DEFINED.include?(name) || name.match?(/\A\d+\z/)

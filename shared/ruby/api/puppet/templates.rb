@@ -43,6 +43,11 @@ module Puppet
         raise
       end
 
+      def method_missing(name, *)
+        Stringless::Host.ask(:missing_method, name.to_s)
+        super
+      end
+
       def self.compile(key, path, text)
         body = Stringless::Code.cached(key) do
           code = Util.create_erb(text || Stringless::Code.read(path)).src.sub(/\A#coding:.*\n/, '')

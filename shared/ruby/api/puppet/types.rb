@@ -37,6 +37,20 @@ module Puppet
         def class_name = parts
       end
 
+      { Enum: :values, Variant: :types, Optional: :optional_type, Array: :element_type }.each do |name, part|
+        const_get(:"P#{name}Type").define_method(part) { parts }
+      end
+
+      class PHashType
+        def key_type = parts[0]
+        def value_type = parts[1]
+      end
+
+      module TypeFormatter
+        def self.singleton = self
+        def self.string(type) = PAnyType === type ? type.to_s : Stringless::Host.refuse("'TypeFormatter' for a value")
+      end
+
       class PTypeAliasType
         def resolved_type = parts
       end
@@ -84,17 +98,23 @@ module Puppet
       end
 
       module TypeFactory
-        %w[Any Undef Default Scalar ScalarData Data RichData Numeric Integer Float String Boolean Binary].each do |name|
+        %w[
+          Any Undef Default Scalar ScalarData Data RichData Numeric Integer Float String Boolean Binary Deferred
+        ].each do |name|
           define_singleton_method(name.gsub(/\B(?=[A-Z])/, '_').downcase) { TypeParser.parse(name) }
         end
 
         {
-          array_of: 'Array', optional: 'Optional', variant: 'Variant', not_undef: 'NotUndef', sensitive: 'Sensitive'
+          array_of: 'Array', optional: 'Optional', variant: 'Variant', not_undef: 'NotUndef', sensitive: 'Sensitive',
+          enum: 'Enum', pattern: 'Pattern', range: 'Integer', hash_kv: 'Hash', struct: 'Struct', resource: 'Resource',
+          host_class: 'Class'
         }.each do |method, name|
-          define_singleton_method(method) do |*types|
-            TypeParser.parse("#{name}[#{types.map { PTypeAliasType === _1 ? _1.name : _1 }.join(', ')}]")
+          define_singleton_method(method) do |*arguments|
+            arguments.empty? ? TypeParser.parse(name) : Stringless::Host.ask(:parameterize, name, *arguments)
           end
         end
+
+        def self.hash_of(value, key = scalar) = hash_kv(key, value)
       end
 
       module StringConverter
@@ -111,7 +131,7 @@ module Puppet
           case value
           when Iterable then value
           when Hash, Array then new(value.to_a, Hash === value)
-          else new(Parser::Scope.top.call_function('map', [value]) { |item| item }, false)
+          else new(Puppet::Parser::Scope.top.call_function('map', [value]) { |item| item }, false)
           end
         end
 

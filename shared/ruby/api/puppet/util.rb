@@ -11,6 +11,15 @@ module Puppet
     def symbolizehash(hash) = hash.transform_keys { |key| key.respond_to?(:to_sym) ? key.to_sym : key }
     def uri_unescape(text) = URI::DEFAULT_PARSER.unescape(text)
     def uri_query_encode(text) = ERB::Util.url_encode(text)
+
+    def withenv(variables, _mode = nil)
+      before = ENV.to_h
+      ENV.update(variables.transform_keys(&:to_s))
+      yield
+    ensure
+      ENV.replace(before)
+    end
+
     def benchmark(*) = yield
     def which(program) = Type.recording ? nil : Stringless::Host.refuse("looking for the program '#{program}'")
 
@@ -19,6 +28,13 @@ module Puppet
 
       def versioncmp(left, right, ignore_trailing_zeroes = false)
         Stringless::Host.ask(:compare_versions, left.to_str, right.to_str, !!ignore_trailing_zeroes)
+      end
+    end
+
+    module Checksums
+      %w[md5 sha1 sha256 sha384 sha512].each do |name|
+        define_method(name) { |content| Digest(name.upcase).hexdigest(content) }
+        module_function name
       end
     end
 
@@ -70,11 +86,15 @@ module Puppet
   module FileSystem
     class << self
       extend Forwardable
-      def_delegators :File, :exist?, :file?, :directory?, :readable?, :size, :basename, :expand_path, :open
+      def_delegators :File, :exist?, :file?, :directory?, :readable?, :symlink?, :size, :expand_path, :open
 
       def read(path, _options = {}) = File.read(path)
       alias read_preserve_line_endings read
       def binread(path) = File.binread(path)
+      def basename(path) = File.basename(path)
+      def dir(path) = pathname(path).dirname
+      def dir_exist?(path) = dir(path).directory?
+      def path_string(path) = path.to_s
       def pathname(path) = Pathname.new(path)
     end
   end

@@ -22,6 +22,7 @@ module Stringless
   # An instance of an Object type, such as Deferred.
   class HostObject < HostValue
     def _pcore_type = Host.ask(:infer, self)
+    def _pcore_init_hash = parts
 
     def respond_to_missing?(name, _private)
       !name.start_with?('to_', 'marshal_') && Host.ask(:has_member, self, name.to_s)
@@ -95,7 +96,7 @@ module Puppet
         def nsecs = parts
         def to_i = nsecs / NSECS_PER_SEC
         def to_f = nsecs.fdiv(NSECS_PER_SEC)
-        def format(*arguments) = Parser::Scope.top.call_function('strftime', [self, *arguments.compact])
+        def format(*arguments) = Puppet::Parser::Scope.top.call_function('strftime', [self, *arguments.compact])
 
         %w[+ - * / %].each do |operator|
           define_method(operator) { |other| Stringless::Host.ask(:arithmetic, operator, self, other) }
@@ -145,6 +146,12 @@ module Puppet
 
         def not_found = throw(:no_such_key)
         def explain = nil
+        def invocation = Invocation.new(Puppet::Parser::Scope.top)
+
+        %i[environment_name module_name interpolate cached_entries].each do |name|
+          define_method(name) { |*arguments, &block| method_missing(name, *arguments, &block) }
+        end
+
         def cache_has_key(key) = own_cache.key?(key) || method_missing(:cache_has_key, key)
         def cached_value(key) = own_cache.fetch(key) { method_missing(:cached_value, key) }
 
@@ -170,6 +177,10 @@ module Puppet
     end
 
     module Serialization
+      module FromDataConverter
+        def self.convert(data) = Stringless::Host.ask(:from_rich_data, data)
+      end
+
       module ToDataConverter
         def self.convert(value, options = {})
           Stringless::Host.refuse("'ToDataConverter' without rich data") if options[:rich_data] == false

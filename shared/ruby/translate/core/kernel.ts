@@ -70,7 +70,8 @@ const exceptionClass = (): Methods<RubyClass> => ({
 
 export const coreModules = (): Record<string, () => Methods<RubyClass>> => ({
   ...Object.fromEntries(RAISABLE.map((name) => [name, exceptionClass])),
-  String: () => ({ 'new/1': (_, { first }) => text(first), 'new/0': () => '' }),
+  // Without an argument it makes a binary string, which is left to the VM.
+  String: () => ({ 'new/1': (_, { first }) => text(first) }),
   Array: () => ({
     'new/0': () => [],
     'new/1 new/2': (_, { first, second }) => integersBetween(1, count(first)).map(() => second),

@@ -46,7 +46,7 @@ export const fileModules = (): Modules => ({
     'dirname/1': (_, { first }) => dirname(path(first)),
     'extname/1': (_, { first }) => extname(path(first)),
     'join/*': (_, { args }) => args.map(path).join('/').replace(/\/+/g, '/'),
-    'exist?/1': (_, call) => call.frame.run.context.environment.files.kind(inModule(call)) !== undefined,
+    'exist?/1 exists?/1': (_, call) => call.frame.run.context.environment.files.kind(inModule(call)) !== undefined,
     'read/1': (_, call) =>
       bytesToString(call.frame.run.context.environment.files.read(inModule(call)) ?? bail('a file is missing')),
   }),

@@ -6,6 +6,7 @@ import { inferDetailedType } from '../../../types/index.ts';
 import { PType } from '../../../types/type.ts';
 import { Random } from '../../../values/random.ts';
 import { isInteger, type Integer, type Value } from '../../../values/value.ts';
+import { callStack } from '../../call-stack.ts';
 import { objectMethods, symbol } from '../core/object.ts';
 import { bail } from '../runtime/bail.ts';
 import { nameArgument, text } from '../runtime/convert.ts';
@@ -103,10 +104,8 @@ export const puppetModules = (): Modules => ({
     'find_resource_type_or_class/2': (_, call) => findResourceType(call),
   }),
   'Puppet::Pops::PuppetStack': () => ({
-    'stacktrace/0': (_, { frame }) => {
-      const { source, offset } = frame.run.site.location;
-      return [[source.path ?? 'unknown', source.line(offset)]];
-    },
+    'stacktrace/0': (_, { frame }) => callStack(frame.run.context),
+    'top_of_stack/0': (_, { frame }) => callStack(frame.run.context)[0] ?? [],
   }),
   'Puppet::Pops::Types::TypeCalculator': () => ({
     'infer_set/1': (_, { first }) => inferDetailedType(toPuppet(first)),

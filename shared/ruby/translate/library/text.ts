@@ -13,8 +13,8 @@ const bytes = (value: Value): Buffer => stringToBytes(anyString(value));
 
 const decoding =
   (decode: (encoded: string) => Uint8Array | undefined): Method<Value> =>
-  (_, { first }) =>
-    bytesToBinaryString(decode(text(first)) ?? bail('a string is not Base64'));
+  (_, { first, frame: { run } }) =>
+    (run.decoded = bytesToBinaryString(decode(text(first)) ?? bail('a string is not Base64')));
 
 function shellEscape(word: string): string {
   if (word.includes('\0')) bail('a word holds NUL');

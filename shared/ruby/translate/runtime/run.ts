@@ -54,6 +54,8 @@ export class Run {
   /** Set by whatever cannot be taken back: a call to Puppet's side, a log entry, a new variable. */
   hasEffects = false;
   isFinished = false;
+  /** The latest Base64 that was decoded. Ruby has it in the binary encoding, even if it is all ASCII. */
+  decoded: string | undefined;
   /** What Puppet's side last threw. Any other PuppetError stands for a Ruby exception that is not modelled. */
   passing: unknown;
   /** Each collection that was changed, and what it held before. */
