@@ -3,10 +3,9 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bundle, dist, root } from './bundle.js';
-import { copyFleet } from './reference.js';
+import { copyFleet, publicModules } from './reference.js';
 
 const [GROUPS, WARM_UP, ROUNDS] = [1000, 100, 200];
-const MODULES = join(process.env.PUPPET_REFERENCE ?? '/var/tmp/puppet8', 'opt/modules');
 const SOURCES = [
   'cli/local/database',
   ...['classifier', 'data', 'document', 'operations'].map((name) => `shared/classification/${name}`),
@@ -56,7 +55,7 @@ const compiler = new sources.CompilerPool({
 
 try {
   const directory = join(environments, 'production');
-  const version = sources.buildVersion({ directory, basemodulepath: [MODULES] }, 'production');
+  const version = sources.buildVersion({ directory, basemodulepath: [publicModules()] }, 'production');
   await sources.deploy(storage, 'production', version);
   const groups = sources.readJson(JSON.stringify({ groups: Array.from({ length: GROUPS }, (_, at) => group(at)) }));
   await sources.applyClassification(storage, sources.readDocument(groups, 'The groups'), { by: 'benchmark' });

@@ -20,3 +20,12 @@ export function copyFleet() {
   execFileSync('chmod', ['-R', 'u+w', environments]);
   return { scratch, environments };
 }
+
+/** The public modules of the reference installation, which this sets up if need be. */
+export function publicModules() {
+  const root = execFileSync(join(shared, 'reference/setup'), {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  return join(root.trim(), 'opt/modules');
+}

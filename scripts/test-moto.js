@@ -1,14 +1,15 @@
 // Runs the contract tests against moto, an independent imitation of AWS, on loopback. It is installed from
-// conda-forge with micromamba, into $STRINGLESS_MOTO or a folder under /var/tmp.
+// conda-forge with micromamba, into $STRINGLESS_MOTO or a temporary folder.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { root } from './bundle.js';
 import { freePort } from './servers.js';
 
-const prefix = process.env.STRINGLESS_MOTO ?? '/var/tmp/stringless-moto';
+const prefix = process.env.STRINGLESS_MOTO ?? join(tmpdir(), 'stringless-moto');
 const program = join(prefix, 'bin/moto_server');
 
 if (!existsSync(program)) {

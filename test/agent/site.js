@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { copyFleet, shared } from '../../scripts/reference.js';
+import { copyFleet, publicModules, shared } from '../../scripts/reference.js';
 import { startServer, STRINGLESS } from '../../scripts/servers.js';
 
 const AGENT_FOLDERS = ['confdir', 'vardir', 'ssldir', 'logdir', 'rundir', 'publicdir', 'codedir'];
@@ -44,7 +44,7 @@ export class Site {
     // Only the modules that the role needs, since an agent runs the custom facts of all that it is given.
     this.modules = join(this.scratch, 'modules');
     mkdirSync(this.modules);
-    const all = join(process.env.PUPPET_REFERENCE ?? '/var/tmp/puppet8', 'opt/modules');
+    const all = publicModules();
     for (const name of ['concat', 'inifile', 'stdlib']) symlinkSync(join(all, name), join(this.modules, name));
   }
 
