@@ -10,7 +10,7 @@ module Puppet
     def create_erb(text) = ERB.new(text, trim_mode: '-')
     def symbolizehash(hash) = hash.transform_keys { |key| key.respond_to?(:to_sym) ? key.to_sym : key }
     def uri_unescape(text) = URI::DEFAULT_PARSER.unescape(text)
-    def uri_query_encode(text) = ERB::Util.url_encode(text)
+    def uri_query_encode(text) = text && ERB::Util.url_encode(text)
 
     def withenv(variables, _mode = nil)
       before = ENV.to_h

@@ -151,3 +151,7 @@ file { '/a': content => f() }
 Puppet::Functions.create_function(:f) do
   def f = Base64.decode64('YWJj')
 end
+
+#=== Puppet's utilities
+notice(inline_template('<%= Puppet::Util.uri_query_encode("a b+/*~é") %> <%= Puppet::Util::Checksums.md5("a") %>
+<%= Puppet::Util.withenv("A" => "b") { ENV["A"] } %> <%= Puppet::FileSystem.dir("/a/b") %> <%= Puppet.minor_version %>'))
