@@ -44,7 +44,7 @@ function attributesOf(type: PType): Attributes {
   if (type instanceof types.TypeReferenceType) return { type_string: type.reference };
   if (type instanceof types.InitType) return { type: type.type, init_args: unlessEmpty(type.args) };
   if (type instanceof types.SemVerType) return { ranges: unlessEmpty(type.ranges) };
-  if (type instanceof types.UriType) return { parameters: type.parameters };
+  if (type instanceof types.UriType) return { parameters: type.parameters.size > 0 ? type.parameters : undefined };
   if (type instanceof types.AliasType) return { name: type.name, type_expr: null, resolved_type: type.target };
   if (type instanceof types.ObjectType) return { _pcore_init_hash: type.initHash() };
   if (type instanceof types.ArrayType) {

@@ -30,3 +30,6 @@ hierarchy: [{ name: common, path: common.yaml }]
 #--- data/common.yaml
 ascii: !!binary aGk=
 bytes: !!binary /w==
+
+#=== a URI type with no parameters is sent with none
+notify { 'a': message => [URI, type(URI('https://example.com/a'), 'generalized')] }
