@@ -1,4 +1,4 @@
-// Times the classification of the fleet's `web` node against 1,000 groups, and its compile, turn about.
+// Times the classification of the fleet's `web` node against 1,000 groups, and its compile, alternately.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';

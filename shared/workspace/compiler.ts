@@ -47,7 +47,7 @@ class LocalPool extends CompilerPool {
 
 /** `sidecar` is the file of its settings. With `puppetdb` or `nodes`, compiles of that code have a fleet to ask. */
 export function startCompiler(
-  limits: LimitOptions & DiskCodeOptions & Pick<FleetOptions, 'classification' | 'conceals' | 'warn'>,
+  limits: LimitOptions & DiskCodeOptions & Pick<FleetOptions, 'classification' | 'conceals' | 'deployed' | 'warn'>,
   options?: Pick<PoolOptions, 'size' | 'services' | 'cacheFolder' | 'sidecar'>,
 ): CompilerPool {
   // It is read only when a compile asks, but a wrong path should not wait for that.

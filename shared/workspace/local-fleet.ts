@@ -2,8 +2,10 @@ import { basename } from 'node:path';
 import { InputError } from '../base/input.ts';
 import { someOf } from '../base/wording.ts';
 import { LOCAL_SERVER } from '../compiler/node.ts';
+import { provideVersion } from '../run/requests/derive-version.ts';
 import type { CompilerPool } from '../run/threads/pool.ts';
 import type { DiskCode } from '../run/threads/protocol.ts';
+import type { BuiltVersion } from '../stage/code/build.ts';
 import { servicesOf, wholeSlice, type FleetSource } from '../stage/fleet/cache.ts';
 import { withTwins } from '../stage/fleet/concealed.ts';
 import { MemoryFleet } from '../stage/fleet/memory.ts';
@@ -33,6 +35,8 @@ export interface FleetOptions {
   readonly classification?: string;
   /** Those compiles need no keys, and a compile that conceals secrets gets placeholders for an export's values. */
   readonly conceals?: boolean;
+  /** For compiling those catalogs from a code version, at a server's paths, and not from the disk. */
+  readonly deployed?: { readonly environment: string; readonly version: BuiltVersion };
   readonly warn?: (message: string) => void;
 }
 
@@ -96,6 +100,10 @@ class LocalFleet {
   private async compileAll(): Promise<void> {
     const pool = this.startPool();
     const code = { ...this.options.code(), code: undefined, hasFleet: true };
+    const { deployed, conceals } = this.options;
+    if (deployed) provideVersion(pool, deployed.version);
+    const version =
+      deployed && ({ kind: 'deployed', environment: deployed.environment, codeId: deployed.version.codeId } as const);
     const [changedAt, runs, failed] = [
       new Map<string, number>(),
       new Map<string, { at: number; asked: Set<string> }>(),
@@ -120,7 +128,7 @@ class LocalFleet {
           const asked = new Set<string>();
           runs.set(node.certname, { at: ++at, asked });
           pool.provide(this.watched((names) => names.forEach((name) => asked.add(name))));
-          const result = await pool.run('preview', { code, node, isStored: true, decrypts: !this.options.conceals });
+          const result = await pool.run('preview', { code, version, node, isStored: true, decrypts: !conceals });
           if (result.ok) failed.delete(node.certname);
           else failed.add(node.certname);
           if (!result.ok || !result.stored) continue;

@@ -177,6 +177,18 @@ test.each(['check', 'validate'])("%s lets a query find the node's own facts, as 
   expect(await command(name, ...args)).toMatchObject({ status: 0 });
 });
 
+test("validate compiles the other nodes at a server's paths too", async () => {
+  const site = folderOf({
+    'production/manifests/site.pp': `if $facts[role] == db { notify { file('/etc/puppetlabs/code/environments/production/name'): } }
+      elsif puppetdb_query('resources { type = "Notify" and title = "theirs" }').empty { fail('Not found') }`,
+    'production/name': 'theirs',
+    'nodes/db.json': JSON.stringify({ certname: 'db', facts: { role: 'db' } }),
+    'nodes/web.json': JSON.stringify({ certname: 'web', facts: { role: 'web' } }),
+  });
+  const result = await command('validate', '--environment-dir', `${site}/production`, '--nodes', `${site}/nodes`);
+  expect(result).toMatchObject({ status: 0, stdout: expect.not.stringContaining('do not compile') });
+});
+
 test('--puppetdb is refused with deployed code, which has its own fleet', async () => {
   const stage = ['--state', folderOf({}), '--puppetdb', folderOf({})];
   expect((await command('lookup', 'key', '--node', 'a', ...stage)).stderr).toContain('--state uses deployed code');

@@ -4,9 +4,9 @@ import type { Outside } from '../../compiler/evaluation/outside.ts';
 import { concealing } from '../../compiler/lookup/placeholder.ts';
 import { readNode } from '../../compiler/node.ts';
 import { compileForStore } from '../../stage/fleet/compile.ts';
-import { catalogVersion } from '../threads/deployed-code.ts';
+import { catalogVersion, openDeployed } from '../threads/deployed-code.ts';
 import { openCode } from '../threads/open.ts';
-import type { Job, JobResult } from '../threads/protocol.ts';
+import type { DeployedCode, Job, JobResult } from '../threads/protocol.ts';
 
 /** A compile for someone other than the node's agent. */
 export interface Preview extends Job {
@@ -19,6 +19,8 @@ export interface Preview extends Job {
   readonly keepsState?: boolean;
   /** Whether the result should have what the fleet keeps of the catalog. */
   readonly isStored?: boolean;
+  /** The code as a server would have it. `code` then gives only the keys and the private files of this machine. */
+  readonly version?: DeployedCode;
 }
 
 /** A name that is looked up can carry anything out, and its answer maps the server's network. */
@@ -30,9 +32,11 @@ const OFFLINE: Partial<Outside> = {
   },
 };
 
-export function run({ code, node, decrypts, manifest, keepsExported, keepsState, isStored }: Preview): JobResult {
+export function run(preview: Preview): JobResult {
+  const { code, node, decrypts, manifest, keepsExported, keepsState, isStored, version } = preview;
   const opened = openCode(code, node);
-  const environment = manifest === undefined ? opened.environment : opened.environment.variant({ code: manifest });
+  const whole = version ? openDeployed(version) : opened.environment;
+  const environment = manifest === undefined ? whole : whole.variant({ code: manifest });
   const world = decrypts ? opened.outside : concealing(opened.outside);
   const state = keepsState ? world.state : world.state && { ...world.state, commit: undefined };
   const outside = { ...world, state, ...(manifest === undefined ? {} : OFFLINE) };

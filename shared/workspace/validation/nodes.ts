@@ -61,7 +61,8 @@ export async function validateNodes(site: Site, options: NodesOptions, progress:
   });
   const size = defaultThreads();
   const [blockers, notes, code] = [new Blockers(), new Set<string>(), diskCode(options)];
-  const compiler = startCompiler({ ...options, conceals: true, warn: (note) => notes.add(note) }, { size });
+  const deployed = built && { environment, version: built.version };
+  const compiler = startCompiler({ ...options, deployed, conceals: true, warn: (note) => notes.add(note) }, { size });
   const onDisk = built ? pathsOnDisk(built.layout) : (text: string) => text;
   const local = (one: NodeBlocker): NodeBlocker => ({
     ...one,
