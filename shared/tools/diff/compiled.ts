@@ -24,7 +24,7 @@ export type Compiled = { readonly problems: readonly Problem[]; readonly reads?:
       readonly error?: undefined;
       readonly snapshot: Snapshot;
       readonly stubCalls: readonly StubCall[];
-      readonly feeding: () => Feeding;
+      readonly feeding: Feeding;
       /** What other nodes want of its catalog, with placeholders for all that derives from a secret. */
       readonly parts: (placeholders: NodePlaceholders) => PartTexts;
     }
@@ -80,12 +80,13 @@ export function compileOn(
   }
 
   const hasSecrets = (): boolean => secrets.plaintexts.size > 0;
-  const real = attempt(secrets, { texts: hasSecrets, parts: true, problems: true, json: true });
-  // Only the other side may come to make a secret of something.
-  const hasTexts = real.failure !== undefined || hasSecrets();
+  // Most nodes need no search, so the texts are taken later, unless they may need the VM.
+  const real = attempt(secrets, { texts: () => world.ranRuby, parts: true, problems: true, json: true });
+  const untaken = world.ranRuby ? undefined : real.snapshot?.catalog;
   const again = (watcher: SecretWatcher) =>
     attempt(watcher, { texts: () => true, problems: real.problems.length > 0, json: real.failure && true });
-  const withTexts = (): Run => (hasTexts ? real : again(secrets));
+  const withTexts = (): Run =>
+    untaken ? { ...real, texts: new Set([...catalogTexts(untaken), ...real.texts]) } : real;
   const findDerived = (): DerivedText => findDerivedText(withTexts(), secrets.plaintexts, again);
   const { snapshot, problems, reads, parts = new Map<string, string>(), failure: error } = real;
   if (error) return { error, problems, reads, findDerived };
@@ -96,7 +97,7 @@ export function compileOn(
     problems,
     reads,
     findDerived,
-    feeding: () => new Feeding(environment, open, snapshot),
+    feeding: new Feeding(environment, open, snapshot),
     parts(placeholders) {
       const compileAgain = (watcher: SecretWatcher) => attempt(watcher, { parts: true });
       return hasSecrets()

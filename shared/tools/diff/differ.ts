@@ -10,6 +10,7 @@ import { compareMembership, compareRelationships } from './changes/relationships
 import { ResourceChanges } from './changes/resources.ts';
 import { Sources } from './changes/sources.ts';
 import { compareStubCalls } from './changes/stubs.ts';
+import { Cleared, type Found } from './cleared.ts';
 import { SidePaths } from './code/paths.ts';
 import type { Comparison, DiffCode, NodePair, SideName } from './comparison.ts';
 import { compileOn, failed, type Compiled } from './compiled.ts';
@@ -95,7 +96,7 @@ const distinct = (items: readonly Change[], certname: string): Keyed<Change>[] =
   ...new Map(items.map((item) => keyed(item, certname)).map((found) => [found.key, found])).values(),
 ];
 
-/** Compares nodes, one at a time, under one comparison. It keeps nothing of a node. */
+/** Compares nodes, one at a time, under one comparison. It keeps no text of a node. */
 export class Differ {
   private readonly from: Opened;
   private readonly to: Opened;
@@ -106,6 +107,7 @@ export class Differ {
   private readonly paths: SidePaths | undefined;
   /** Picks the reads that may be another on the other side. */
   private readonly suspects = new ReadsFilter((path, stamp) => this.mayDiffer(path, stamp));
+  private readonly cleared = new Cleared();
   private readonly recorder: UseRecorder | undefined;
 
   constructor(
@@ -131,6 +133,19 @@ export class Differ {
     const secrets = new Secrets();
     const [from, to] = this.compileBoth(pair, world, secrets);
     for (const { findDerived } of new Set([from, to])) if (findDerived) secrets.derivedBy(findDerived);
+    const classes = [from, to].flatMap((side) => (side.error ? [] : side.snapshot.catalog.classes));
+    const { findings, fetched } = this.cleared.check(certname, classes, secrets, () =>
+      this.find(pair, from, to, secrets),
+    );
+    return {
+      findings: { ...findings, notes: [...world.notes(), ...(secrets.hidesTooMuch ? [HIDES_TOO_MUCH] : [])] },
+      offer: offerOf(pair, [from, to], world.asked, wanted),
+      use: this.recorder?.take(from, fetched),
+    };
+  }
+
+  private find(pair: NodePair, from: Compiled, to: Compiled, secrets: Secrets): Found & { fetched: string[] } {
+    const { certname } = pair.from;
     const [old, now] = [[...from.problems], from === to ? this.problemsOnNewSide(from) : [...to.problems]];
     const sides = [delivered(this.from, pair.from, from), delivered(this.to, pair.to ?? pair.from, to)] as const;
     const rejected = rejectionProblems(...sides, secrets, this.comparison.plugins.length > 0);
@@ -162,10 +177,10 @@ export class Differ {
         ],
         changes: distinct(list.changes, certname),
         failures: failuresOf(old, now, secrets, certname),
-        notes: [...world.notes(), ...(secrets.hidesTooMuch ? [HIDES_TOO_MUCH] : [])],
+        notes: [],
       },
-      offer: offerOf(pair, [from, to], world.asked, wanted),
-      use: this.recorder?.take(from, fetched),
+      ignoredDiffs: list.ignoredDiffs,
+      fetched,
     };
   }
 

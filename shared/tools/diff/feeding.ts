@@ -32,17 +32,27 @@ function realizeExports({ catalog }: Compiler): boolean {
 /** Finds the parameters that feed a hidden value, by compiling again with some altered and seeing if one moves. */
 export class Feeding {
   private testsLeft = MAX_TESTS;
+  private readonly answers = new Map<string, Argument[]>();
   private readonly baselines = new Map<boolean, { values: string[]; isWhole: boolean }>();
 
   constructor(
     private readonly environment: Environment,
     private readonly open: () => { node: ClassifiedNode; outside: Outside },
-    { catalog }: Snapshot,
-  ) {
-    this.baselines.set(false, { values: hiddenValues(catalog), isWhole: true });
+    private readonly snapshot: Snapshot,
+  ) {}
+
+  /** The same question again costs no compile. */
+  among(candidates: readonly Argument[]): Argument[] {
+    const key = JSON.stringify(candidates.map(({ resource, name }) => [resource.ref, name]));
+    const found = this.answers.get(key) ?? this.find(candidates);
+    this.answers.set(key, found);
+    return found;
   }
 
-  among(candidates: readonly Argument[]): Argument[] {
+  private find(candidates: readonly Argument[]): Argument[] {
+    this.testsLeft = MAX_TESTS;
+    if (!this.baselines.has(false))
+      this.baselines.set(false, { values: hiddenValues(this.snapshot.catalog), isWhole: true });
     const alterable = candidates.filter(({ resource, name }) => {
       const value = resource.get(name) ?? null;
       return altered(value) !== value;

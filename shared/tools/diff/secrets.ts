@@ -34,6 +34,21 @@ export class Secrets extends SecretRecorder {
     this.#searches.push(search);
   }
 
+  /** Whether showing a text would start a search. */
+  get mustSearch(): boolean {
+    return this.plaintexts.size > 0 && this.#searches.length > 0;
+  }
+
+  /** While `run` runs, only the secrets themselves are hidden. */
+  withoutSearch<T>(run: () => T): T {
+    const searches = this.#searches.splice(0);
+    try {
+      return run();
+    } finally {
+      this.#searches.push(...searches);
+    }
+  }
+
   /** One line's worth of text that is the same for the same secret, and that `unmask` turns into `[redacted]`. */
   maskFor(secret: string): string {
     let mask = this.#masks.get(secret);
@@ -65,7 +80,7 @@ export class Secrets extends SecretRecorder {
   }
 
   private derived(): DerivedText['lines'] {
-    for (const search of this.plaintexts.size > 0 ? this.#searches.splice(0) : []) {
+    for (const search of this.mustSearch ? this.#searches.splice(0) : []) {
       const { lines, isExact } = search();
       this.hidesTooMuch ||= !isExact;
       for (const [line, pieces] of lines) {

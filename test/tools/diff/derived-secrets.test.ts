@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { diff } from '../../../dist/library.js';
+import { Alteration } from '../../../shared/stage/secrets/alteration.ts';
 import { folderOf } from '../../support/folders.ts';
-import { CONCAT, diffOf, SITE } from './support.ts';
+import { CONCAT, diffOf, findingsOf, nodeOf, SITE } from './support.ts';
 
 const SECRET = `Zq9!x@y&'"$ wörd`;
 const common = {
@@ -155,5 +156,49 @@ describe('what an agent hides', () => {
     `class c ($p, $q) { user { a: password => md5($q) } } class { c: p => VALUE, q => md5(VALUE) }`,
   ])('is not more than that: %s', (code) => {
     expect(between(code).json).toMatch(/Old1.*New2/);
+  });
+});
+
+describe('over several nodes', () => {
+  const FILE = 'file { \'/f\': content => "${::clientcert}\\nport=${port}\\nkey=${key}\\n" }';
+  const sidesOf = (code) => [1, 2].map((port) => folderOf({ ...common, [SITE]: `$port = ${port} ${code} ${FILE}` }));
+  const pairOf = (name, role) => ({ from: nodeOf(name, { role, clientcert: name }) });
+  const pairs = [pairOf('a1', 'a'), pairOf('a2', 'a'), pairOf('b1', 'b'), pairOf('b2', 'b'), pairOf('a3', 'a')];
+
+  test.each([
+    ['a change', '$s = lookup(s) $key = open'],
+    ['a failure', '$s = lookup(s) $key = open notify { n: require => Notify[n] }'],
+  ])('%s in which one search found nothing needs no other', (_, code) => {
+    const made = jest.spyOn(Alteration.prototype, 'made');
+    const searchesOf = (some) => (
+      made.mockClear(),
+      findingsOf(...sidesOf(code), { pairs: some }),
+      made.mock.calls.length
+    );
+    const one = searchesOf(pairs.slice(0, 1));
+    expect(one).toBeGreaterThan(0);
+    expect(searchesOf(pairs)).toBe(one);
+    made.mockRestore();
+  });
+
+  test.each([
+    ['derives from a secret on all', '$key = md5(lookup(s).unwrap)'],
+    ['derives from a secret on some', '$s = lookup(s) $key = if $role == a { open } else { md5($s.unwrap) }'],
+    ['is a secret only on some', '$s = lookup(s) $p = hunter22 $key = md5($p) if $role == b { $t = Sensitive($p) }'],
+    [
+      'comes from a secret only on nodes with another class',
+      `class k {} $s = lookup(s) if $role == b { include k } $key = if $role == a { '${derived}' } else { md5($s.unwrap) }`,
+    ],
+    ['is quoted in an error on some', '$s = lookup(s) $key = open if $role == b { fail(md5($s.unwrap)) }'],
+    [
+      'is changed, and a rule goes by its lines',
+      '$s = lookup(s) $key = if $role == a { open } else { md5("${s.unwrap}${port}") }',
+      [{ lines: '^(port=.|key=[0-9a-f]+)$' }],
+    ],
+  ])('a node has what it has alone where a line %s', (_, code, ignore = []) => {
+    const sides = sidesOf(code);
+    const alone = pairs.flatMap((pair) => findingsOf(...sides, { pairs: [pair], ignore }));
+    expect(JSON.stringify(alone)).toContain('[redacted]');
+    expect(findingsOf(...sides, { pairs, ignore })).toEqual(alone);
   });
 });

@@ -11,7 +11,7 @@ import type { Contents } from './contents.ts';
 /** One node's catalog and files, on one side. */
 export interface View extends Snapshot {
   readonly contents: Contents;
-  feeding(): Feeding;
+  readonly feeding: Feeding;
 }
 
 export type Draft = Omit<Change, 'resource' | 'exported' | 'other' | 'location' | 'nodes'> & {
@@ -30,6 +30,8 @@ const definitionOf = ({ schema }: Subject): Location | undefined =>
 export class ChangeList {
   readonly changes: Change[] = [];
   ignored = 0;
+  /** A rule can go by a diff's lines, and so by what is hidden in them. */
+  readonly ignoredDiffs: string[] = [];
   /** How many differences mean nothing to an agent. */
   folded = 0;
 
@@ -49,6 +51,7 @@ export class ChangeList {
     const { other, location = resource.location } = draft;
     if (this.ignores(resource, draft) || (other && this.ignores(other, draft))) {
       this.ignored++;
+      if (draft.diff !== undefined) this.ignoredDiffs.push(draft.diff);
       return false;
     }
     const { kind, attribute, path, from, to, parameters, diff, relationship, note } = draft;

@@ -118,7 +118,7 @@ export class ResourceChanges {
 
   private findFeeding(view: View, candidates: readonly Argument[]): void {
     const open = candidates.filter(({ resource, name }) => !whyHidden(resource, name));
-    for (const { resource, name } of open.length > 0 ? view.feeding().among(open) : [])
+    for (const { resource, name } of open.length > 0 ? view.feeding.among(open) : [])
       this.feeding.add(`${resource.ref} ${name}`);
   }
 
