@@ -1,4 +1,4 @@
-import { favourColdStart } from '../../shared/run/threads/cold-start.ts';
+import { favourColdStart } from '../../shared/run/threads/v8-flags.ts';
 import { CompilerPool } from '../../shared/run/threads/pool.ts';
 
 favourColdStart();

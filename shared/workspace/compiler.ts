@@ -49,12 +49,13 @@ class LocalPool extends CompilerPool {
 export function startCompiler(
   limits: LimitOptions & DiskCodeOptions & Pick<FleetOptions, 'classification' | 'conceals' | 'deployed' | 'warn'>,
   options?: Pick<PoolOptions, 'size' | 'services' | 'cacheFolder' | 'sidecar'>,
+  nurseryMb?: number,
 ): CompilerPool {
   // It is read only when a compile asks, but a wrong path should not wait for that.
   if (limits.puppetdb !== undefined) factsFilesAt(limits.puppetdb);
   const pool = new LocalPool({
     file: new URL('worker.js', import.meta.url),
-    limits: { seconds: limits.timeLimit, heapMb: limits.memoryLimit },
+    limits: { seconds: limits.timeLimit, heapMb: limits.memoryLimit, nurseryMb },
     cacheFolder: cacheFolder('compile'),
     sidecar: limits.sidecar === undefined ? undefined : localSidecar(limits.sidecar),
     ...options,

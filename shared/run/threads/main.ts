@@ -4,14 +4,15 @@ import { startClock } from '../../base/limits.ts';
 import { showRubyCallIn } from '../../compiler/ruby/activity.ts';
 import { StoredDataError } from '../../storage/errors.ts';
 import { TASKS } from '../tasks/index.ts';
-import { withoutWasmTiers } from './cold-start.ts';
 import { abandoned, type Failed, type TaskMessage, type WorkerData, type WorkerMessage } from './protocol.ts';
+import { allocateYoung, withoutWasmTiers } from './v8-flags.ts';
 
 // Standard output carries catalogs, so nothing stray may reach it.
 console.log = console.error;
 
 const { seconds, warmsUp, rubyCall } = workerData as WorkerData;
 showRubyCallIn(rubyCall);
+allocateYoung();
 
 function failure(error: unknown): Failed {
   if (error instanceof PuppetError) return { ok: false, error: toFailure(error), logs: [] };

@@ -14,6 +14,8 @@ import {
 export interface Limits {
   readonly seconds: number;
   readonly heapMb: number;
+  /** For work that holds more than one catalog at a time. */
+  readonly nurseryMb?: number;
 }
 
 export const UNWANTED = 'The compile was stopped because nobody waits for it any more';
@@ -84,7 +86,7 @@ export class Thread {
       resourceLimits: {
         stackSizeMb: STACK_MB,
         maxOldGenerationSizeMb: limits.heapMb,
-        maxYoungGenerationSizeMb: NURSERY_MB,
+        maxYoungGenerationSizeMb: limits.nurseryMb ?? NURSERY_MB,
       },
     });
     this.worker.on('message', (message: WorkerMessage) => {

@@ -23,6 +23,9 @@ export interface Progress {
   stop(): void;
 }
 
+/** Large enough that both of a node's catalogs are gone before a collection has to move them. */
+const NURSERY_MB = 192;
+
 /** Compares the nodes of files on this machine, with a thread for each core. */
 export class LocalDiff {
   private readonly pool: CompilerPool;
@@ -35,7 +38,11 @@ export class LocalDiff {
     private readonly onUse?: (certname: string, use: NodeUse) => void,
   ) {
     this.workers = options.workers ?? defaultThreads();
-    this.pool = startCompiler({ ...options, puppetdb: undefined, nodes: undefined }, { size: this.workers });
+    this.pool = startCompiler(
+      { ...options, puppetdb: undefined, nodes: undefined },
+      { size: this.workers },
+      NURSERY_MB,
+    );
   }
 
   run(from: LocalSide, to: LocalSide, environment: string): Promise<DiffReport> {

@@ -18,3 +18,11 @@ export function withoutWasmTiers(load: () => unknown): void {
   load();
   setFlagsFromString('--wasm-dynamic-tiering');
 }
+
+/**
+ * Kept statements outlive their compile, so V8 would learn to make all such objects in the old space. There the dead
+ * ones keep whole compiles alive, and each collection takes five times as long.
+ */
+export function allocateYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
