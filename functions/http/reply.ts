@@ -31,7 +31,7 @@ export function jsonReply(value: unknown): Reply {
 
 const WORTH_COMPRESSING = 1024;
 /** Below this, handing the work to another thread costs more than it frees. */
-const COMPRESS_IN_PLACE = 256 * 1024;
+const COMPRESS_IN_PLACE = 1024 * 1024;
 const GZIP = { level: constants.Z_BEST_SPEED, chunkSize: 64 * 1024 };
 
 const compressed = new WeakMap<Uint8Array, Uint8Array>();

@@ -1,3 +1,4 @@
+import { constants } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
@@ -139,6 +140,8 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const settings = {
     ...options.tls,
     minVersion: 'TLSv1.2',
+    // Agents do not resume sessions, and making a ticket holds up a connection's first request.
+    secureOptions: constants.SSL_OP_NO_TICKET,
     requestCert: options.clientCertificates !== 'none',
     rejectUnauthorized: options.clientCertificates === 'required',
     maxHeaderSize: MAX_HEADER_BYTES,

@@ -54,7 +54,8 @@ export async function invoke(
     },
     final(done) {
       body?.end();
-      done();
+      // The work after the reply would keep the core from a client or a proxy on this machine.
+      setTimeout(done, 1);
     },
   });
   await handler(event, stream, context);
