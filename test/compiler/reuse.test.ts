@@ -45,6 +45,10 @@ const SITES = {
     "function f() { $x } class k { notice($x, f(), epp('m/top.epp'), template('m/both.erb')) } $x = top if $a { with($b) |$x| { include k } } include k",
   'a variable that a local hides, but not from a function':
     'function f() { $x } class k { notice(f()) } $x = $a if $a { include k } else { with(true) |$x| { include k } }',
+  "a class's variable that has the name of a function's parameter":
+    'class o { $v = $b } function f($v) { "${v} ${o::v}" } class k { notice(f(1)) } include o include k',
+  "a class's local, which a qualified name reaches":
+    "class k { notice(getvar('o::v')) } class o { if $a { with($b) |$v| { include k } } } include o include k",
   'the scope of a template':
     "class k { notice(epp('m/top.epp')) } $x = top if $a { include k } node default { $x = node_ include k }",
   'an array as it was before it was changed':
@@ -116,6 +120,17 @@ test('a class that is the same on every node is repeated as one statement', () =
     return reuseUsage.statements - before;
   });
   expect(repeated).toEqual([0, 0, 1, 1]);
+});
+
+test.each([
+  [10, 1],
+  [40, 0],
+])('after %i nodes that all differ, the first of them repeats %i statements', (count, expected) => {
+  const environment = environmentOf({ 'manifests/site.pp': 'class k ($p = $a) {} include k' });
+  for (const a of [0, ...Array(count).keys()]) observe(environment, nodeOf([a, true], a), true);
+  const before = reuseUsage.statements;
+  observe(environment, nodeOf([0, true], 0), true);
+  expect(reuseUsage.statements - before).toBe(expected);
 });
 
 test('nodes that change a shared value cost few restarts', () => {

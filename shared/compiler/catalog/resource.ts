@@ -54,6 +54,7 @@ export class Resource {
   lineage: Lineage | undefined = undefined;
   /** Set on a finished catalog's resource, if others have had or may have the same parameters. */
   unchanged: Unchanged | undefined = undefined;
+  private reference: string | undefined = undefined;
   private isWholeName: boolean | undefined = undefined;
 
   constructor(
@@ -68,7 +69,7 @@ export class Resource {
   }
 
   get ref(): string {
-    return `${this.type}[${this.title}]`;
+    return (this.reference ??= `${this.type}[${this.title}]`);
   }
 
   /** Class[main] or Stage[main]. */

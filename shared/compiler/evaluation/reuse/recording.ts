@@ -101,7 +101,9 @@ export class Recording {
       this.latest = undefined;
       return this.aside(() => question(home, className, name));
     }
-    if (home?.holderOfLocal(name, false)) this.stop();
+    const holder = home?.holderOfLocal(name, false);
+    // A qualified name never reaches the locals of the global scopes, where functions and templates have theirs.
+    if (holder && (holder === home || holder.global !== holder)) this.stop();
     return this.ask(this.own, question, className, name);
   }
 

@@ -21,6 +21,8 @@ export const reuseOptions = { isOn: process.env.STRINGLESS_REUSE !== 'off' };
 export const reuseUsage = { statements: 0, restarts: 0 };
 
 const MAX_OUTCOMES = 4;
+/** A statement that has missed this often in a row reads what differs on every node, so its outcomes are dropped. */
+const MAX_MISSES = 32;
 /** Estimates of the heap, beside texts, which count twice since their JSON is kept too. */
 const BYTES = { statement: 150, outcome: 500, step: 120, part: 30 };
 
@@ -117,8 +119,10 @@ export class Reuse {
       const outcome = outcomes[at] as Outcome;
       if (!this.holds(outcome, statement, scope, outerLocals)) continue;
       if (at > 0) outcomes.unshift(...outcomes.splice(at, 1));
+      statement.misses = 0;
       return this.repeat(outcome, statement, scope);
     }
+    if (outcomes.length > 0 && !this.altered && ++statement.misses === MAX_MISSES) this.drop(statement);
     if (this.altered || statement.wait-- > 0 || Store.isFull) return step(scope);
     return this.record(step, statement, scope, outerLocals);
   }
@@ -193,7 +197,7 @@ export class Reuse {
   private repeat(outcome: Outcome, statement: Statement, scope: Scope): Value {
     reuseUsage.statements++;
     this.repeated.push(statement);
-    this.context.environment.files.replay(outcome.files);
+    if (outcome.files) this.context.environment.files.replay(outcome.files);
     try {
       for (const { action, where, argument } of outcome.effects) action(scopeAt(where, scope), argument as never);
     } catch (error) {
@@ -228,7 +232,7 @@ export class Reuse {
         match: scope.match === match ? undefined : scope.match,
         needsGlobalTop: recording.needsGlobalTop,
         passed: [...recording.passed],
-        files,
+        files: files.stamps.size > 0 || files.parts ? files : undefined,
       };
       this.pending.push({ statement, outcome, began });
       return value;
@@ -238,12 +242,17 @@ export class Reuse {
     }
   }
 
+  private drop(statement: Statement): void {
+    for (const { size } of statement.outcomes.splice(0)) this.store.grow(-size);
+    statement.misses = 0;
+  }
+
   private giveUp(collection: Collection): never {
     const holds = ({ reads, outputs }: Outcome): boolean =>
       new Parts([...reads.map(({ value }) => value), ...outputs], true).collections.has(collection);
     const owners = this.twinOwners.filter((_, at) => this.twins[at] === collection);
     for (const statement of [...owners, ...this.repeated.filter(({ outcomes }) => outcomes.some(holds))]) {
-      for (const { size } of statement.outcomes.splice(0)) this.store.grow(-size);
+      this.drop(statement);
       statement.wait = 4 ** ++statement.recordings;
     }
     reuseUsage.restarts++;

@@ -20,7 +20,7 @@ export interface Outcome {
   /** What it made Sensitive. */
   readonly secrets: readonly Value[];
   readonly passed: readonly string[];
-  readonly files: Reads;
+  readonly files: Reads | undefined;
   readonly size: number;
 }
 
@@ -31,6 +31,8 @@ export class Statement {
   /** How often it must still run plainly before it is recorded again. Each recording lengthens that. */
   wait = 0;
   recordings = 0;
+  /** How often in a row no outcome has served. */
+  misses = 0;
 }
 
 /** By the closure of each statement. */

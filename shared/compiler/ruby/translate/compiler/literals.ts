@@ -105,6 +105,42 @@ function flagsOf(node: prism.RegularExpressionNode | prism.InterpolatedRegularEx
   return (node.isMultiLine() ? 'm' : '') + (node.isIgnoreCase() ? 'i' : '') + (node.isExtended() ? 'x' : '');
 }
 
+const MAX_MADE = 1000;
+
+/** What each pattern has come to in one compile, by the text that was put into it. */
+class MadeRegexps extends Map<prism.Node, Map<string, Value>> {
+  static readonly isRecordable = true;
+
+  constructor() {
+    super();
+  }
+}
+
+function compileInterpolatedRegexp(node: prism.InterpolatedRegularExpressionNode, translator: Translator): Code {
+  const flags = flagsOf(node);
+  const at = node.parts.findIndex((part) => !(part instanceof prism.StringNode));
+  const [before, after] = [node.parts.slice(0, at), node.parts.slice(at + 1)];
+  if (at < 0 || !after.every((part) => part instanceof prism.StringNode)) {
+    const source = compileParts(node.parts, translator);
+    return (frame) => makeRegexp(source(frame), flags);
+  }
+  // Code tries a list of words in one pattern, and joining the pattern's text costs more than a match.
+  const head = compileParts(before, translator);
+  const word = compileParts(node.parts.slice(at, at + 1), translator);
+  const tail = compileParts(after, translator);
+  return (frame) => {
+    const key = word(frame);
+    const all = frame.run.context.service(MadeRegexps);
+    let made = all.get(node);
+    if (!made) all.set(node, (made = new Map()));
+    let regexp = made.get(key);
+    if (regexp) return regexp;
+    regexp = makeRegexp(head(frame) + key + tail(frame), flags);
+    if (made.size < MAX_MADE) made.set(key, regexp);
+    return regexp;
+  };
+}
+
 export const literalRules = (): Rule[] => [
   rule(prism.NilNode, () => constant(null)),
   rule(prism.TrueNode, () => constant(true)),
@@ -125,10 +161,7 @@ export const literalRules = (): Rule[] => [
     let regexp: Value | undefined;
     return () => (regexp ??= makeRegexp(source, flags));
   }),
-  rule(prism.InterpolatedRegularExpressionNode, (node, translator) => {
-    const [source, flags] = [compileParts(node.parts, translator), flagsOf(node)];
-    return (frame) => makeRegexp(source(frame), flags);
-  }),
+  rule(prism.InterpolatedRegularExpressionNode, compileInterpolatedRegexp),
   rule(prism.ArrayNode, (node, translator) => compileList(node.elements, translator)),
   rule(prism.HashNode, compileHash),
   rule(prism.KeywordHashNode, (node, translator) =>
