@@ -18,7 +18,11 @@ const PARTS = { fleet, redeploy, versions, vm, duration, heavy, cold, warm, memo
 const NAMES = [...Object.keys(PARTS), 'diff'];
 const SHOWN = ['cold', 'duration', 'memory', 'scaling', 'versions', 'redeploy', 'vm'];
 
-const OPTIONS = { quick: { type: 'boolean' }, 'heavy-modules': { type: 'string' } };
+const OPTIONS = {
+  quick: { type: 'boolean' },
+  'heavy-modules': { type: 'string' },
+  'public-modules': { type: 'string' },
+};
 const { values, positionals } = parseArgs({
   options: OPTIONS,
   allowPositionals: true,
@@ -26,7 +30,9 @@ const { values, positionals } = parseArgs({
 });
 const chosen = positionals.length > 0 ? positionals : NAMES;
 if (chosen.some((name) => !NAMES.includes(name)) || Object.keys(values).some((name) => !(name in OPTIONS))) {
-  console.error(`Usage: npm run bench -- [--quick] [--heavy-modules DIR] [${NAMES.join('] [')}]`);
+  console.error(
+    `Usage: npm run bench -- [--quick] [--heavy-modules DIR] [--public-modules DIR] [${NAMES.join('] [')}]`,
+  );
   process.exit(1);
 }
 

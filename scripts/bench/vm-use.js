@@ -5,14 +5,14 @@ import { parseJson } from '../../shared/language/values/json.ts';
 import { run } from '../../shared/run/tasks/compile.ts';
 import { batchJob } from '../../shared/workspace/batch-request.ts';
 
-/** Whether a request of the batch protocol needs the VM, once its types are known, as they are after a deploy. */
-export function startsVm(request) {
+/** Whether a request of the batch protocol compiles, and whether it needs the VM once its types are known, as after a deploy. */
+export function vmUse(request) {
   const job = batchJob(parseJson(new Source(undefined, request)));
   function compile() {
     const before = { ...usage };
-    run(job);
-    return { ranCode: usage.compiles > before.compiles, ranTypes: usage.types > before.types };
+    const { ok } = run(job);
+    return { ok, ranCode: usage.compiles > before.compiles, ranTypes: usage.types > before.types };
   }
-  const { ranCode, ranTypes } = compile();
-  return ranCode || (ranTypes && compile().ranTypes);
+  const { ok, ranCode, ranTypes } = compile();
+  return { ok, startsVm: ranCode || (ranTypes && compile().ranTypes) };
 }
