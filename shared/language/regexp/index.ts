@@ -2,13 +2,14 @@ import { safeLength } from './ambiguity.ts';
 import { Backtracker } from './backtrack.ts';
 import { RegexpMatch, type Matcher } from './matcher.ts';
 import { capturesAgree, isAscii, isPortable, needsAsciiText, writeNative } from './native.ts';
-import type { Pattern } from './tree.ts';
+import { requiredText, type Pattern } from './tree.ts';
 
 /** Uses V8 for each text on which it is sure to give Ruby's answer, and soon. */
 class NativeMatcher implements Matcher {
   private readonly native: RegExp;
   private readonly asciiOnly: boolean;
   private readonly capturesAgree: boolean;
+  private readonly required: string;
   private fallback: Backtracker | undefined;
 
   constructor(
@@ -16,17 +17,20 @@ class NativeMatcher implements Matcher {
     private readonly maxLength: number,
   ) {
     this.native = new RegExp(writeNative(pattern.root), 'gu');
+    this.required = requiredText(pattern.root);
     this.asciiOnly = needsAsciiText(pattern.root);
     this.capturesAgree = capturesAgree(pattern.root);
   }
 
   test(text: string): boolean {
+    if (!text.includes(this.required)) return false;
     if (!this.serves(text)) return this.backtracker().test(text);
     this.native.lastIndex = 0;
     return this.native.test(text);
   }
 
   match(text: string, from: number): RegexpMatch | undefined {
+    if (!text.includes(this.required, from)) return undefined;
     // Looking a long text over for each of its many matches would take quadratic time.
     const rescans = this.asciiOnly && from > 0 && text.length > 1000;
     if (!this.capturesAgree || rescans || !this.serves(text)) return this.backtracker().match(text, from);

@@ -116,3 +116,12 @@ export function fixedLength(node: Node): number {
 }
 
 export const alternativesOf = (node: Node): readonly Node[] => (node.kind === 'choice' ? node.parts : [node]);
+
+/** The longest text that every match of the node is sure to hold. It may be empty. */
+export function requiredText(node: Node): string {
+  if (node.kind === 'text') return node.ignoreCase ? '' : node.text;
+  if (node.kind !== 'sequence' && node.kind !== 'capture') return '';
+  return childrenOf(node)
+    .map(requiredText)
+    .reduce((longest, text) => (text.length > longest.length ? text : longest), '');
+}

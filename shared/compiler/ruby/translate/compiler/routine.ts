@@ -64,6 +64,8 @@ export class Routine {
   readonly minArgs: number;
   readonly maxArgs: number;
   private readonly parameters: Parameters;
+  /** Most blocks have one parameter. */
+  private readonly sole: Assign | undefined;
   private readonly body: Code;
   /** Whether a lone array stands for its elements. */
   private readonly spreads: boolean;
@@ -77,6 +79,7 @@ export class Routine {
     const parameters = (this.parameters = translator.within(scope, () => new Parameters(node.parameters, translator)));
     this.minArgs = parameters.min;
     this.maxArgs = parameters.max;
+    this.sole = parameters.max === 1 && !parameters.block ? parameters.leading[0] : undefined;
     this.spreads = scope.kind === 'block' && parameters.max > 1 && parameters.min + parameters.optional.length > 0;
     this.body = translator.within(scope, () => translator.compile(node.body, { used, direct: true }));
   }
@@ -88,7 +91,8 @@ export class Routine {
       bail('a method gets too few or too many arguments');
     }
     checkClock();
-    this.parameters.bind(frame, args);
+    if (this.sole) this.sole(frame, args[0] ?? null);
+    else this.parameters.bind(frame, args);
     try {
       const value = this.body(frame);
       return value === LEAVE ? frame.result : value;
