@@ -140,7 +140,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const settings = {
     ...options.tls,
     minVersion: 'TLSv1.2',
-    // Agents do not resume sessions, and making a ticket holds up a connection's first request.
+    // An agent's run uses few connections, and making a ticket holds up the first request of each.
     secureOptions: constants.SSL_OP_NO_TICKET,
     requestCert: options.clientCertificates !== 'none',
     rejectUnauthorized: options.clientCertificates === 'required',

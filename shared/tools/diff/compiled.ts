@@ -81,8 +81,9 @@ export function compileOn(
 
   const hasSecrets = (): boolean => secrets.plaintexts.size > 0;
   // Most nodes need no search, so the texts are taken later, unless they may need the VM.
-  const real = attempt(secrets, { texts: () => world.ranRuby, parts: true, problems: true, json: true });
-  const untaken = world.ranRuby ? undefined : real.snapshot?.catalog;
+  let isTaken = false;
+  const real = attempt(secrets, { texts: () => (isTaken = world.ranRuby), parts: true, problems: true, json: true });
+  const untaken = isTaken ? undefined : real.snapshot?.catalog;
   const again = (watcher: SecretWatcher) =>
     attempt(watcher, { texts: () => true, problems: real.problems.length > 0, json: real.failure && true });
   const withTexts = (): Run =>
